@@ -86,9 +86,8 @@ EagerOp::EagerOp(const EagerContext& context, const std::string& type) {
   status_.check();
 }
 
-void EagerOp::reset(const std::string& type, const std::string& device) {
-  require_threads();
-  api().TFE_OpReset(op_.get(), type.c_str(), device.c_str(), status_);
+void EagerOp::set_device(const std::string& device) {
+  api().TFE_OpSetDevice(op_.get(), device.c_str(), status_);
   status_.check();
 }
 
@@ -102,14 +101,10 @@ void EagerOp::add_input(const EagerHandle& input) {
   status_.check();
 }
 
-void EagerOp::add_input_list(std::span<const EagerHandle* const> inputs) {
-  const Scratch<TFE_TensorHandle*> handles(inputs.size());
-  std::ranges::transform(inputs, handles.begin(), &EagerHandle::get);
-  api().TFE_OpAddInputList(op_.get(), handles.data(), static_cast<int>(handles.size()), status_);
-  status_.check();
-}
+bool EagerOp::holds_inputs() const { return api().TFE_OpGetFlatInputCount(op_.get(), status_) > 0; }
 
 void EagerOp::execute(std::span<EagerHandle> outputs) {
+  require_threads();
   const Scratch<TFE_TensorHandle*> handles(outputs.size());
   auto count = static_cast<int>(outputs.size());
   api().TFE_Execute(op_.get(), handles.data(), &count, status_);

@@ -55,20 +55,22 @@ class EagerContext {
   TFE_Context* context_;
 };
 
-/// One eager op, as it is put together and run. It can be used again, and holds its inputs until it
-/// has run.
+/// One eager op, as it is put together and run. It keeps its attributes, and can run again with new
+/// inputs once it holds none.
 class EagerOp {
  public:
   EagerOp(const EagerContext& context, const std::string& type);
 
-  /// Starts over as an op of another type. An empty device is any.
-  void reset(const std::string& type, const std::string& device);
-  /// `value` is a serialized AttrValue.
+  /// An empty device is any. Running replaces it with the one that was chosen.
+  void set_device(const std::string& device);
+  /// `value` is a serialized AttrValue. Every attribute is set before the first input.
   void set_attr(const std::string& name, std::string_view value);
+  /// Lists are added one tensor at a time.
   void add_input(const EagerHandle& input);
-  void add_input_list(std::span<const EagerHandle* const> inputs);
   /// `outputs` has a place for each.
   void execute(std::span<EagerHandle> outputs);
+  /// Running lets go of them, unless it failed or oneDNN ran another op in its place.
+  [[nodiscard]] bool holds_inputs() const;
 
  private:
   Status status_;

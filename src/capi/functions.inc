@@ -134,8 +134,8 @@ TENRILL_FUNCTION(TF_Tensor*, TFE_TensorHandleResolve, (TFE_TensorHandle*, TF_Sta
 TENRILL_FUNCTION(TFE_Op*, TFE_NewOp, (TFE_Context*, const char*, TF_Status*))
 TENRILL_FUNCTION(void, TFE_DeleteOp, (TFE_Op*))
 TENRILL_FUNCTION(void, TFE_OpAddInput, (TFE_Op*, TFE_TensorHandle*, TF_Status*))
-TENRILL_FUNCTION(void, TFE_OpAddInputList, (TFE_Op*, TFE_TensorHandle**, int, TF_Status*))
+TENRILL_FUNCTION(int, TFE_OpGetFlatInputCount, (const TFE_Op*, TF_Status*))
 TENRILL_FUNCTION(void, TFE_OpSetAttrValueProto, (const TFE_Op*, const char*, const void*, size_t, TF_Status*))
-TENRILL_FUNCTION(void, TFE_OpReset, (TFE_Op*, const char*, const char*, TF_Status*))
+TENRILL_FUNCTION(void, TFE_OpSetDevice, (TFE_Op*, const char*, TF_Status*))
 TENRILL_FUNCTION(void, TFE_Execute, (TFE_Op*, TFE_TensorHandle**, int*, TF_Status*))
 // clang-format on

@@ -43,6 +43,13 @@ const capi::EagerContext& context() {
   return instance;
 }
 
+const std::string& context_config() { return settings().config; }
+
+bool has_several_devices() {
+  static const bool several = context().devices().size() > 1;
+  return several;
+}
+
 const std::string& default_device() { return settings().device; }
 
 std::vector<std::string> devices() { return short_device_names(context().devices()); }

@@ -84,6 +84,7 @@ KernelUse::KernelUse(const Op& op, std::span<const Operand> inputs, const Attrib
   if (varies) {
     mix(key_, hash(op.def.name));
     for (const auto& [name, value] : attributes) {
+      if (name == shape_hints) continue;
       mix(key_, hash(name));
       mix(key_, hash(value.serialized()));
       for (const auto& callee : AttributeAccess::functions(value))

@@ -13,6 +13,9 @@
 
 namespace tenrill {
 
+/// The attribute that tells a graph the shapes of a node's outputs. Eager ops ignore it.
+inline constexpr std::string_view shape_hints = "_output_shapes";
+
 /// Something that can be dispatched: one of the runtime's ops, or a function.
 struct Op {
   explicit Op(proto::OpDef definition);
@@ -43,6 +46,9 @@ inline bool is_list(const proto::ArgDef& arg) {
 /// How many tensors one of the op's outputs has in a call with these inputs and attributes.
 std::size_t output_length(const Op& op, const proto::ArgDef& output,
                           std::span<const Operand> inputs, const Attributes& attributes);
+
+/// The dtypes and list lengths that follow from the inputs.
+Attributes inferred_attributes(const Op& op, std::span<const Operand> inputs);
 
 /// Throws for a call that TensorFlow would crash on or silently accept.
 void check_call(const Op& op, std::span<const Operand> inputs, const Attributes& attributes);

@@ -41,10 +41,9 @@ void check_call(const Op& op, std::span<const Operand> inputs, const Attributes&
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     check_input(args[i], inputs[i]);
     if (inputs[i].tensors().empty() && !args[i].number_attr.empty()) {
-      // TensorFlow would take the list's dtype from its first tensor.
-      const proto::AttrDef* length = op.find_attribute(args[i].number_attr);
-      if (length->minimum > 0 || !args[i].type_attr.empty())
+      if (op.find_attribute(args[i].number_attr)->minimum > 0) {
         fail("input \"{}\" is an empty list", args[i].name);
+      }
     }
   }
   check_ranks(op, inputs);
@@ -56,6 +55,23 @@ void check_call(const Op& op, std::span<const Operand> inputs, const Attributes&
     }
     if (value.serialized().empty()) fail("attribute \"{}\" has no value", name);
   }
+}
+
+Attributes inferred_attributes(const Op& op, std::span<const Operand> inputs) {
+  Attributes all;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const proto::ArgDef& arg = op.def.input_arg[i];
+    const std::span<const Tensor> tensors = inputs[i].tensors();
+    if (!arg.number_attr.empty()) all.try_emplace(arg.number_attr, tensors.size());
+    if (!arg.type_attr.empty() && !tensors.empty())
+      all.try_emplace(arg.type_attr, tensors[0].dtype());
+    if (!arg.type_list_attr.empty()) {
+      std::vector<DType> dtypes(tensors.size());
+      std::ranges::transform(tensors, dtypes.begin(), &Tensor::dtype);
+      all.try_emplace(arg.type_list_attr, dtypes);
+    }
+  }
+  return all;
 }
 
 void explain_dtypes(const Op& op, std::span<const Operand> inputs) {

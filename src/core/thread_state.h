@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -15,7 +14,9 @@ class Tracer;
 /// What a thread keeps between ops to make them cheap.
 struct Workspace {
   std::unordered_map<std::string_view, const Op*> ops;
-  std::optional<capi::EagerOp> eager_op;
+  /// Ops with all but their inputs set, by what they were set up from.
+  std::unordered_map<std::string, capi::EagerOp> prepared;
+  std::string key;  ///< Room to build a key of `prepared` in.
 };
 
 /// All of tenrill's state that belongs to a thread. The scopes set and restore its members.

@@ -10,6 +10,7 @@
 
 #include "core/kernel_cache.h"
 #include "graph/helpers.h"
+#include "ownership/loan.h"
 
 namespace {
 
@@ -84,6 +85,37 @@ TEST(Eager, UnnamedVariablesAreDistinct) {
 TEST(Eager, TakesEmptyListsWhereTheOpDoes) {
   const tr::Attributes format{{"template", "none"}};
   EXPECT_EQ(op("StringFormat", {std::vector<tr::Tensor>()}, format).item<std::string>(), "none");
+  // A ragged tensor with no ragged axis has no splits, whose dtype is then the default.
+  const tr::Tensor encoded =
+      op("RaggedTensorToVariant", {std::vector<tr::Tensor>(), tr::tensor({1, 2})},
+         {{"batched_input", false}});
+  const tr::Attributes flat{
+      {"input_ragged_rank", 0}, {"output_ragged_rank", 0}, {"Tvalues", DType::int32}};
+  EXPECT_THAT(op("RaggedTensorFromVariant", {encoded}, flat).view<int>(), ElementsAre(1, 2));
+}
+
+TEST(Eager, AnOpThatOneDnnReplacesLetsGoOfItsInputs) {
+  for (int round = 0; round < 3; ++round) {
+    support::Loan loan(64 * 64);
+    {
+      const tr::Tensor x = loan.lend({64, 64});
+      EXPECT_EQ(op("MatMul", {x, x}).shape(), x.shape());
+      op("Conv2D", {x.reshape({1, 64, 64, 1}), x.reshape({64, 64, 1, 1})},
+         {{"strides", {1, 1, 1, 1}}, {"padding", "VALID"}});
+    }
+    EXPECT_EQ(loan.releases(), 1);
+  }
+}
+
+TEST(Eager, AnOpThatRunsAgainTakesNothingFromItsLastRun) {
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_EQ(op("AddN", {std::vector{tr::tensor(1), tr::tensor(2)}}).item<int>(), 3);
+    EXPECT_EQ(op("AddN", {std::vector{tr::tensor(1.5), tr::tensor(2.0)}}).item<double>(), 3.5);
+    EXPECT_EQ(op("AddN", {std::vector(3, tr::tensor(2))}).item<int>(), 6);
+    EXPECT_ERROR(op("AddN", {std::vector{tr::tensor(1), tr::tensor({1, 2})}}), "shape");
+    EXPECT_EQ(op("LeakyRelu", {tr::tensor(-1.F)}, {{"alpha", 0.5}}).item<float>(), -0.5F);
+    EXPECT_EQ(op("LeakyRelu", {tr::tensor(-1.F)}).item<float>(), -0.2F);
+  }
 }
 
 TEST(Eager, OpsRunAndFailOnManyThreadsWhileTheCacheIsCleared) {
