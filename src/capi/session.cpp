@@ -3,6 +3,26 @@
 #include "base/scratch.h"
 
 namespace tenrill::capi {
+namespace {
+
+int count_of(const auto& items) { return static_cast<int>(items.size()); }
+
+// Lends `values` to `call(fed, fetched, status)`, and takes what it fetched into `results`.
+template <class Call>
+void exchange(std::span<const HostTensor* const> values, std::span<HostTensor> results,
+              const Call& call) {
+  require_threads();
+  const Scratch<TF_Tensor*> fed(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) fed[i] = values[i]->get();
+  const Scratch<TF_Tensor*> fetched(results.size());
+  const Status status;
+  call(fed.data(), fetched.data(), status);
+  // A failed run can have filled some of its outputs.
+  for (std::size_t i = 0; i < fetched.size(); ++i) results[i] = HostTensor(fetched[i]);
+  status.check();
+}
+
+}  // namespace
 
 Session::Session(const Graph& graph, std::string_view config) {
   require_threads();
@@ -33,22 +53,36 @@ void Session::run(std::span<const Output> feeds, std::span<const HostTensor* con
                   std::span<const Output> fetches, std::span<HostTensor> results,
                   std::span<const Operation> targets, std::string_view options,
                   std::string* metadata) const {
-  require_threads();
-  const Scratch<TF_Tensor*> tensors(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) tensors[i] = values[i]->get();
-  const Scratch<TF_Tensor*> fetched(fetches.size());
-
   const TF_Buffer run_options = lend(options);
   const OwnedBuffer recorded(metadata != nullptr ? api().TF_NewBuffer() : nullptr);
-  const Status status;
-  api().TF_SessionRun(session_.get(), options.empty() ? nullptr : &run_options, feeds.data(),
-                      tensors.data(), static_cast<int>(feeds.size()), fetches.data(),
-                      fetched.data(), static_cast<int>(fetches.size()), targets.data(),
-                      static_cast<int>(targets.size()), recorded.get(), status);
-  // A failed run can have filled some of its outputs.
-  for (std::size_t i = 0; i < fetched.size(); ++i) results[i] = HostTensor(fetched[i]);
-  status.check();
+  exchange(values, results, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
+    api().TF_SessionRun(session_.get(), options.empty() ? nullptr : &run_options, feeds.data(), fed,
+                        count_of(feeds), fetches.data(), fetched, count_of(fetches), targets.data(),
+                        count_of(targets), recorded.get(), status);
+  });
   if (metadata != nullptr) *metadata = bytes_of(*recorded);
+}
+
+std::string Session::start_partial_run(std::span<const Output> feeds,
+                                       std::span<const Output> fetches) const {
+  require_threads();
+  const char* handle = nullptr;
+  const Status status;
+  api().TF_SessionPRunSetup(session_.get(), feeds.data(), count_of(feeds), fetches.data(),
+                            count_of(fetches), nullptr, 0, &handle, status);
+  const Owned<const char, &Api::TF_DeletePRunHandle> owned(handle);
+  status.check();
+  return handle;
+}
+
+void Session::continue_partial_run(const std::string& handle, std::span<const Output> feeds,
+                                   std::span<const HostTensor* const> values,
+                                   std::span<const Output> fetches,
+                                   std::span<HostTensor> results) const {
+  exchange(values, results, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
+    api().TF_SessionPRun(session_.get(), handle.c_str(), feeds.data(), fed, count_of(feeds),
+                         fetches.data(), fetched, count_of(fetches), nullptr, 0, status);
+  });
 }
 
 std::vector<std::string> Session::devices() const {

@@ -26,6 +26,15 @@ class Session {
            std::span<const Operation> targets, std::string_view options,
            std::string* metadata) const;
 
+  /// Starts a run whose feeds and fetches come in steps, and returns its handle.
+  [[nodiscard]] std::string start_partial_run(std::span<const Output> feeds,
+                                              std::span<const Output> fetches) const;
+
+  /// One step of that run, with arguments as for `run`. It hangs if `fetches` has one twice.
+  void continue_partial_run(const std::string& handle, std::span<const Output> feeds,
+                            std::span<const HostTensor* const> values,
+                            std::span<const Output> fetches, std::span<HostTensor> results) const;
+
   /// Takes in the nodes that the graph has gained. Runs do not look for them, since that would lock
   /// the graph.
   void extend() const;

@@ -44,16 +44,8 @@ std::vector<Tensor> Session::run(const std::vector<Feed>& feeds,
                                  const RunOptions& options) const {
   return with_context("Session::run", [&] {
     const GraphState& graph = state_->graph();
-    std::vector<FedValue> fed;
-    fed.reserve(feeds.size());
-    for (const Feed& feed : feeds) {
-      const capi::Output output = GraphAccess::output_in(graph, feed.endpoint);
-      check_input(capi::name_of(output), capi::dtype_of(output), graph.shape(output), feed.value);
-      fed.push_back({graph.feed_point(output), &feed.value});
-    }
-    std::vector<capi::Output> fetched;
-    fetched.reserve(fetches.size());
-    for (const Endpoint& fetch : fetches) fetched.push_back(GraphAccess::output_in(graph, fetch));
+    const std::vector<FedValue> fed = resolve_feeds(graph, feeds);
+    const std::vector<capi::Output> fetched = resolve_endpoints(graph, fetches);
     std::vector<capi::Operation> operations;
     operations.reserve(targets.size());
     for (const Target& target : targets) operations.push_back(GraphAccess::node_in(graph, target));

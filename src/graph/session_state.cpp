@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "core/aliasing.h"
 #include "core/config.h"
+#include "graph/access.h"
 
 namespace tenrill {
 
@@ -32,6 +33,38 @@ void check_input(std::string_view name, DType dtype, const Shape& shape, const T
     fail("input \"{}\" is {}; expected {}.{}", name, describe(value.dtype(), value.shape()),
          describe(dtype, shape), hint(dtype, shape, value));
   }
+  // TensorFlow would parse the bytes of the C++ object as a protobuf message.
+  if (dtype == DType::resource) {
+    fail(
+        "input \"{}\" is a resource, which cannot be fed. Make the variable or table in the graph.",
+        name);
+  }
+}
+
+std::vector<FedValue> resolve_feeds(const GraphState& graph, const std::vector<Feed>& feeds) {
+  std::vector<FedValue> fed;
+  fed.reserve(feeds.size());
+  for (const Feed& feed : feeds) {
+    const capi::Output output = GraphAccess::output_in(graph, feed.endpoint);
+    const std::string name = capi::name_of(output);
+    check_input(name, capi::dtype_of(output), graph.shape(output), feed.value);
+    if (std::ranges::any_of(fed, [&](const FedValue& one) { return one.point.output == output; })) {
+      fail("input \"{}\" is fed twice.", name);
+    }
+    TensorAccess::state(feed.value).host();  // a symbolic one says that it has no value
+    fed.push_back({graph.feed_point(output), &feed.value});
+  }
+  return fed;
+}
+
+std::vector<capi::Output> resolve_endpoints(const GraphState& graph,
+                                            const std::vector<Endpoint>& endpoints) {
+  std::vector<capi::Output> outputs;
+  outputs.reserve(endpoints.size());
+  for (const Endpoint& endpoint : endpoints) {
+    outputs.push_back(GraphAccess::output_in(graph, endpoint));
+  }
+  return outputs;
 }
 
 SessionState::SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options)
@@ -84,6 +117,28 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
   }
 }
 
+std::string SessionState::start_partial_run(std::span<const capi::Output> feeds,
+                                            std::span<const capi::Output> fetches) const {
+  // A timeout is an option of each run, and partial runs take no options.
+  if (timeout_.count() != 0) {
+    fail("a partial run cannot keep the session's timeout of {} ms. Use a session that has none.",
+         timeout_.count());
+  }
+  if (graph_version_ != graph_->version()) take_new_nodes();
+  return session_.start_partial_run(feeds, fetches);
+}
+
+void SessionState::continue_partial_run(const std::string& handle, std::span<const FedValue> feeds,
+                                        std::span<const capi::Output> fetches,
+                                        std::span<Tensor> results) const {
+  // Nodes go on reading a feed after its step has returned.
+  std::vector<FedValue> kept(feeds.begin(), feeds.end());
+  for (FedValue& feed : kept) feed.point.use = std::max(feed.point.use, InputUse::keeps);
+  const Scratch<Tensor*> places(results.size());
+  for (std::size_t i = 0; i < results.size(); ++i) places[i] = &results[i];
+  compute(kept, fetches, places, {}, {.timeout = {}, .partial_run = &handle});
+}
+
 void SessionState::compute(std::span<const FedValue> feeds, std::span<const capi::Output> fetches,
                            std::span<Tensor* const> results,
                            std::span<const capi::Operation> targets,
@@ -105,8 +160,12 @@ void SessionState::compute(std::span<const FedValue> feeds, std::span<const capi
                                            : run_options_proto(settings.timeout.value_or(timeout_),
                                                                settings.metadata != nullptr);
   const Scratch<capi::HostTensor> fetched(fetches.size());
-  session_.run(fed, hosts, fetches, fetched, targets, is_plain ? run_options_ : own_options,
-               settings.metadata);
+  if (settings.partial_run != nullptr) {
+    session_.continue_partial_run(*settings.partial_run, fed, hosts, fetches, fetched);
+  } else {
+    session_.run(fed, hosts, fetches, fetched, targets, is_plain ? run_options_ : own_options,
+                 settings.metadata);
+  }
 
   for (std::size_t i = 0; i < fetched.size(); ++i) {
     // A TF1 variable's memory comes out not only by its own name, but through Identity and the

@@ -26,11 +26,19 @@ struct FedValue {
 /// How one run differs from the session's options.
 struct RunSettings {
   std::optional<std::chrono::milliseconds> timeout;
-  std::string* metadata = nullptr;  ///< Gets a serialized RunMetadata.
+  std::string* metadata = nullptr;           ///< Gets a serialized RunMetadata.
+  const std::string* partial_run = nullptr;  ///< The handle of the run that this is a step of.
 };
 
 /// Throws unless `value` has the dtype and fits the shape that the input `name` asks for.
 void check_input(std::string_view name, DType dtype, const Shape& shape, const Tensor& value);
+
+/// Where each feed goes. Throws if a value does not fit, or if a tensor is fed twice.
+std::vector<FedValue> resolve_feeds(const GraphState& graph, const std::vector<Feed>& feeds);
+
+/// The graph's tensor for each endpoint.
+std::vector<capi::Output> resolve_endpoints(const GraphState& graph,
+                                            const std::vector<Endpoint>& endpoints);
 
 /// A graph with its variables, ready to run from any number of threads.
 class detail::SessionState {
@@ -44,6 +52,13 @@ class detail::SessionState {
   void run(std::span<const FedValue> feeds, std::span<const capi::Output> fetches,
            std::span<Tensor> results, std::span<const capi::Operation> targets,
            const RunSettings& settings = {}) const;
+
+  /// Starts a run that is fed and fetched in steps, and returns its handle.
+  [[nodiscard]] std::string start_partial_run(std::span<const capi::Output> feeds,
+                                              std::span<const capi::Output> fetches) const;
+  /// One step of that run, as `run`. `fetches` has none twice, and none that is fed.
+  void continue_partial_run(const std::string& handle, std::span<const FedValue> feeds,
+                            std::span<const capi::Output> fetches, std::span<Tensor> results) const;
 
   [[nodiscard]] const GraphState& graph() const { return *graph_; }
   [[nodiscard]] const std::shared_ptr<GraphState>& shared_graph() const { return graph_; }

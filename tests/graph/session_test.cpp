@@ -34,11 +34,38 @@ TEST_F(Sessions, RefuseFeedsThatTensorFlowWouldAcceptOrCrashOn) {
   EXPECT_ERROR(session.run({{x, tr::tensor({1, 2})}}, {y}), "is int32[2]");
   EXPECT_ERROR(session.run({{x, tr::Tensor()}}, {y}), "undefined");
   EXPECT_ERROR(session.run({{x, y}}, {y}), "symbolic");
-  EXPECT_ERROR(session.run({{x, pair}, {"x", pair}}, {y}), "x:0");
+  EXPECT_ERROR(session.run({{x, pair}, {"x", pair}}, {x}), R"("x:0" is fed twice)");
   EXPECT_ERROR(session.run({}, {y}), "feed a value");
   EXPECT_ERROR(session.run({}, {pair}), "is eager");
+  const tr::Tensor handle = session.run({}, {support::new_variable()})[0];
+  EXPECT_ERROR(session.run({{graph.placeholder(tr::DType::resource), handle}}, {y}), "a resource");
   EXPECT_ERROR(session.run({}, {"x:1"}), "no tensor");
   EXPECT_ERROR(session.run({}, {}, {std::optional<tr::Operation>()}), "ran eagerly");
+}
+
+TEST_F(Sessions, PassStringsOfAnyLengthAndNumber) {
+  const tr::Tensor x = graph.placeholder(tr::DType::string);
+  const tr::Tensor y = op("StringJoin", {std::vector{x}});
+  const tr::Session session(graph);
+  for (const tr::Tensor& text :
+       {tr::tensor({{""s, "a\0b"s}, {std::string(5000, 'z'), "é"s}}), tr::tensor("one"),
+        tr::Tensor::copy(std::span<const std::string_view>(), {0, 2})}) {
+    EXPECT_TRUE(support::same(session.run({{x, text}}, {y})[0], text));
+  }
+}
+
+TEST_F(Sessions, ReportTheCodeAndTheNodeOfAFailureAndGoOn) {
+  const tr::Tensor x = input("x");
+  const tr::Tensor y = graph.add("CheckNumerics", {x}, {{"message", "mine"}}, "check").output();
+  const tr::Session session(graph);
+  const auto run = [&](float value) { return session.run({{x, tr::tensor(value)}}, {y})[0]; };
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  EXPECT_ERROR(run(infinity), "Session::run", "mine", "check");
+  EXPECT_ERROR_CODE(run(infinity), invalid_argument);
+  const tr::Tensor unset =
+      op("VariableV2", {}, {{"dtype", tr::DType::int32}, {"shape", tr::Shape()}});
+  EXPECT_ERROR_CODE(session.run({}, {op("Neg", {unset})}), failed_precondition);
+  EXPECT_EQ(run(2).item<float>(), 2);
 }
 
 TEST_F(Sessions, SeeNewNodesAndKeepTheirOwnVariables) {

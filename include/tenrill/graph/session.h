@@ -81,8 +81,33 @@ struct RunOptions {
 };
 
 namespace detail {
+class PartialRunState;
 class SessionState;
 }  // namespace detail
+
+/// One run of a graph that is fed and fetched in steps, so that a later feed can depend on an
+/// earlier result. No node runs twice. It keeps its session alive; copies refer to the same run.
+class TENRILL_API PartialRun {
+ public:
+  /// Partial runs are never moved, so none is left empty.
+  PartialRun(const PartialRun&) = default;
+  /// Refers to the run that another does.
+  PartialRun& operator=(const PartialRun&) = default;
+  /// TensorFlow holds the tensors of a run with feeds or fetches left until its session ends.
+  ~PartialRun() = default;
+
+  /// Gives some of the declared feeds and computes some of the declared fetches, each in one step
+  /// only. Borrowed memory is copied. A step that is refused changes nothing; one in which an op
+  /// fails ends the run.
+  std::vector<Tensor> run(const std::vector<Feed>& feeds,
+                          const std::vector<Endpoint>& fetches) const;
+
+ private:
+  friend class Session;
+  explicit PartialRun(std::shared_ptr<detail::PartialRunState> state);
+
+  std::shared_ptr<detail::PartialRunState> state_;
+};
 
 /// Runs a graph, from any number of threads, and holds the values of its variables. It sees the
 /// operations that are added later too. Copies refer to the same session.
@@ -103,6 +128,11 @@ class TENRILL_API Session {
   std::vector<Tensor> run(const std::vector<Feed>& feeds, const std::vector<Endpoint>& fetches,
                           const std::vector<Target>& targets = {},
                           const RunOptions& options = {}) const;
+
+  /// Starts a run with all the feeds and fetches that its steps will have. Each node runs as soon
+  /// as its inputs are there. Throws if the session has a timeout, which such a run cannot keep.
+  [[nodiscard]] PartialRun partial_run(const std::vector<Endpoint>& feeds,
+                                       const std::vector<Endpoint>& fetches) const;
 
   /// The graph that it runs.
   [[nodiscard]] Graph graph() const;
