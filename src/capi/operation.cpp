@@ -29,6 +29,20 @@ std::string device_of(Operation operation) { return api().TF_OperationDevice(ope
 
 int output_count(Operation operation) { return api().TF_OperationNumOutputs(operation); }
 
+int input_length(Operation operation, const std::string& argument) {
+  const Status status;
+  const int length = api().TF_OperationInputListLength(operation, argument.c_str(), status);
+  status.check();
+  return length;
+}
+
+int output_length(Operation operation, const std::string& argument) {
+  const Status status;
+  const int length = api().TF_OperationOutputListLength(operation, argument.c_str(), status);
+  status.check();
+  return length;
+}
+
 DType dtype_of(Output output) {
   return proto::without_reference(static_cast<DType>(api().TF_OperationOutputType(output)));
 }

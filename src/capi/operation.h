@@ -29,6 +29,9 @@ inline bool operator==(Output a, Output b) { return a.oper == b.oper && a.index 
 [[nodiscard]] std::string_view type_of(Operation operation);
 [[nodiscard]] std::string device_of(Operation operation);
 [[nodiscard]] int output_count(Operation operation);
+/// How many tensors one of its op's inputs or outputs stands for.
+[[nodiscard]] int input_length(Operation operation, const std::string& argument);
+[[nodiscard]] int output_length(Operation operation, const std::string& argument);
 /// The dtype of the values, also for a reference to a TF1 variable.
 [[nodiscard]] DType dtype_of(Output output);
 

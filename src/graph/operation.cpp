@@ -1,6 +1,7 @@
 #include <tenrill/graph/operation.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/fail.h"
 #include "graph/access.h"
@@ -17,6 +18,28 @@ void require_index(const Operation& operation, const char* what, std::size_t ind
     fail(ErrorCode::out_of_range, "operation \"{}\" has no {} {}: it has {}", operation.name(),
          what, index, count);
   }
+}
+
+proto::OpDef definition_of(const GraphState& graph, const std::string& type) {
+  const std::optional<std::string> bytes = graph.handle().op_def(type);
+  if (!bytes) fail(ErrorCode::not_found, "the graph has no op or function \"{}\"", type);
+  return proto::parse<proto::OpDef>(*bytes);
+}
+
+// The part of a node's inputs or outputs that one of `arguments` stands for.
+std::vector<Tensor> part_for(std::string_view wanted, const std::vector<proto::ArgDef>& arguments,
+                             const std::vector<Tensor>& all, capi::Operation operation,
+                             int (*length_of)(capi::Operation, const std::string&),
+                             const char* what) {
+  auto first = all.begin();
+  for (const proto::ArgDef& argument : arguments) {
+    const int length = length_of(operation, argument.name);
+    if (argument.name == wanted) return {first, first + length};
+    first += length;
+  }
+  fail(ErrorCode::not_found, R"(operation "{}" has no {} "{}". It has: {}.)",
+       capi::name_of(operation), what, wanted,
+       quoted_list(arguments, std::mem_fn(&proto::ArgDef::name)));
 }
 
 }  // namespace
@@ -44,6 +67,16 @@ std::vector<Tensor> Operation::outputs() const {
   std::vector<Tensor> tensors(static_cast<std::size_t>(capi::output_count(node(node_))));
   for (std::size_t index = 0; index < tensors.size(); ++index) tensors[index] = output(index);
   return tensors;
+}
+
+std::vector<Tensor> Operation::inputs(std::string_view argument) const {
+  return part_for(argument, definition_of(*graph_, type()).input_arg, inputs(), node(node_),
+                  capi::input_length, "input");
+}
+
+std::vector<Tensor> Operation::outputs(std::string_view argument) const {
+  return part_for(argument, definition_of(*graph_, type()).output_arg, outputs(), node(node_),
+                  capi::output_length, "output");
 }
 
 Tensor Operation::input(std::size_t index) const {

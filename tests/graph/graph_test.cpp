@@ -115,6 +115,34 @@ TEST_F(Building, AnOperationKnowsItsNeighbours) {
   EXPECT_ERROR(producer(tr::tensor(1)), "is eager");
 }
 
+TEST_F(Building, InputsAndOutputsGoByTheirOpsNamesForThem) {
+  const tr::Tensor x = input("x", {4});
+  const tr::Operation joined = graph.add("ConcatV2", {std::vector{x, x, x}, tr::tensor(0)});
+  EXPECT_EQ(joined.inputs("values").size(), 3);
+  ASSERT_EQ(joined.inputs("axis").size(), 1);
+  EXPECT_EQ(joined.inputs("axis")[0].dtype(), DType::int32);
+  EXPECT_EQ(graph.add("Unpack", {x}, {{"num", 4}}).outputs("output").size(), 4);
+  const tr::Operation top = graph.add("TopKV2", {x, tr::tensor(2)});
+  EXPECT_EQ(graph_name(top.outputs("indices").at(0)), "TopKV2:1");
+  EXPECT_TRUE(graph.add("StringFormat", {std::vector<tr::Tensor>()}, {{"template", ""}})
+                  .inputs("inputs")
+                  .empty());
+  const tr::Function same = tr::Function::from_graph("same", {x}, {x}, {.output_names = {"y"}});
+  EXPECT_EQ(producer(same({x})[0]).outputs("y").size(), 1);
+  EXPECT_ERROR(top.outputs("index"), R"(no output "index". It has: "values", "indices")");
+  EXPECT_ERROR(producer(x).inputs("x"), R"(no input "x". It has: none)");
+}
+
+TEST_F(Building, AGraphDefHoldsEachNodeDefInOrder) {
+  graph.add("Neg", {input("x")});
+  const std::string bytes = graph.to_graph_def();
+  // Attributes are a map, whose order is not fixed, and follow the name, op and inputs.
+  const std::size_t first = bytes.find("\x0a\x01x\x12\x0bPlaceholder");
+  const std::size_t second = bytes.find(graph.operation("Neg").to_node_def());
+  EXPECT_LT(first, second);
+  EXPECT_NE(second, bytes.npos);
+}
+
 TEST_F(Building, ControlDependenciesAddUp) {
   const tr::Operation first = graph.add("NoOp", {}, {}, "first");
   const tr::Operation second = graph.add("NoOp", {}, {}, "second");
@@ -141,6 +169,20 @@ TEST_F(Building, DevicesAndColocation) {
   EXPECT_EQ(anywhere.device(), "");
   EXPECT_EQ(follower.device(), "/device:GPU:3");
   EXPECT_THAT(follower.attribute("_class").as_list<std::string>(), ElementsAre("loc:@there"));
+}
+
+TEST_F(Building, ColocationsAddUpFromScopesAndTheAttribute) {
+  const auto groups = [&](const tr::Attributes& attributes) {
+    return graph.add("NoOp", {}, attributes).attribute("_class").as_list<std::string>();
+  };
+  const tr::Operation a = producer(input("a"));
+  const tr::Operation b = producer(input("b"));
+  EXPECT_THAT(groups({{"_class", {"loc:@b"}}}), ElementsAre("loc:@b"));
+  EXPECT_ERROR(groups({{"_class", std::vector<std::string>()}}), R"(no attribute "_class")");
+  const tr::ColocationScope beside_a(a);
+  EXPECT_THAT(groups({{"_class", {"loc:@b"}}}), ElementsAre("loc:@a", "loc:@b"));
+  const tr::ColocationScope beside_b(b);
+  EXPECT_THAT(groups({}), ElementsAre("loc:@a", "loc:@b"));
 }
 
 TEST_F(Building, AttributesOfEveryKindReadBack) {

@@ -44,6 +44,10 @@ class TENRILL_API Operation {
   [[nodiscard]] std::vector<Tensor> inputs() const;
   /// The symbolic tensors that it gives, with lists flattened.
   [[nodiscard]] std::vector<Tensor> outputs() const;
+  /// Those of `inputs` that its op calls `argument`, such as "values" of a ConcatV2.
+  [[nodiscard]] std::vector<Tensor> inputs(std::string_view argument) const;
+  /// Those of `outputs` that its op calls `argument`, such as "indices" of a TopKV2.
+  [[nodiscard]] std::vector<Tensor> outputs(std::string_view argument) const;
   /// One of `inputs`. Throws if there is no such input.
   [[nodiscard]] Tensor input(std::size_t index) const;
   /// One of `outputs`. Throws if there is no such output.
