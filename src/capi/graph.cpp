@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/fail.h"
+
 namespace tenrill::capi {
 namespace {
 
@@ -23,7 +25,7 @@ ImportOptions import_options(const ImportSpec& spec) {
   runtime.TF_ImportGraphDefOptionsSetPrefix(options, spec.prefix.c_str());
   runtime.TF_ImportGraphDefOptionsSetDefaultDevice(options, spec.default_device.c_str());
   runtime.TF_ImportGraphDefOptionsSetUniquifyNames(options, spec.make_names_unique ? 1 : 0);
-  runtime.TF_ImportGraphDefOptionsSetUniquifyPrefix(options, spec.make_names_unique ? 1 : 0);
+  runtime.TF_ImportGraphDefOptionsSetUniquifyPrefix(options, spec.make_prefix_unique ? 1 : 0);
   for (const auto& [name, output] : spec.input_map) {
     runtime.TF_ImportGraphDefOptionsAddInputMapping(options, name.first.c_str(), name.second,
                                                     output);
@@ -82,6 +84,12 @@ Operation Graph::add(const NodeSpec& node) {
 }
 
 ImportResults Graph::import(std::string_view graph_def, const ImportSpec& spec) {
+  // Under a prefix, TensorFlow adds a second node of a name, and no session takes the graph again.
+  for (const std::string& name : spec.new_names) {
+    if (find(name) == nullptr) continue;
+    fail("\"{}\" already exists in the graph. Choose another prefix, or set make_names_unique.",
+         name);
+  }
   const Api& runtime = api();
   const ImportOptions options = import_options(spec);
   const TF_Buffer buffer = lend(graph_def);

@@ -45,6 +45,8 @@ struct ImportSpec {
   std::string prefix;
   std::string default_device;
   bool make_names_unique = false;
+  bool make_prefix_unique = false;     ///< Change the prefix, and not the names under it.
+  std::vector<std::string> new_names;  ///< Full names, for which the graph must have no node yet.
   std::vector<std::pair<TensorName, Output>> input_map;
   std::vector<std::pair<std::string, Operation>> control_map;
   std::vector<Operation> control_inputs;

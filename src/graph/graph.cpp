@@ -1,49 +1,11 @@
 #include <tenrill/graph/graph.h>
 
-#include <set>
-
 #include "base/fail.h"
 #include "graph/builder.h"
 #include "graph/dot.h"
+#include "graph/import_spec.h"
 
 namespace tenrill {
-namespace {
-
-// TensorFlow ignores a mapping whose node is not there.
-void require_nodes(const proto::GraphDef& definition, const ImportOptions& options) {
-  std::set<std::string_view> nodes;
-  for (const proto::NodeDef& node : definition.node) nodes.insert(node.name);
-  const auto require = [&](const auto& map) {
-    for (const auto& [name, replacement] : map) {
-      if (!nodes.contains(proto::source_node(name))) {
-        fail(ErrorCode::not_found, "the GraphDef has no \"{}\" to replace", name);
-      }
-    }
-  };
-  require(options.input_map);
-  require(options.control_map);
-}
-
-capi::ImportSpec import_spec(GraphBuilder& builder, const ImportOptions& options) {
-  capi::ImportSpec spec{.prefix = builder.prefix + options.prefix,
-                        .default_device = builder.device(),
-                        .make_names_unique = options.make_names_unique,
-                        .control_inputs = builder.control_inputs,
-                        .return_operations = options.return_operations};
-  if (spec.prefix.ends_with('/')) spec.prefix.pop_back();
-  for (const auto& [name, tensor] : options.input_map) {
-    spec.input_map.emplace_back(split_tensor_name(name), builder.capture(tensor));
-  }
-  for (const auto& [name, operation] : options.control_map) {
-    spec.control_map.emplace_back(name, GraphAccess::node_in(*builder.graph, operation));
-  }
-  for (const std::string& name : options.return_tensors) {
-    spec.return_tensors.push_back(split_tensor_name(name));
-  }
-  return spec;
-}
-
-}  // namespace
 
 Graph::Graph() : state_(std::make_shared<GraphState>()) {}
 
@@ -70,10 +32,9 @@ Imported Graph::import(std::string_view graph_def, const ImportOptions& options)
   return with_context("Graph::import", [&] {
     const auto definition = with_context("the bytes are not a GraphDef",
                                          [&] { return proto::parse<proto::GraphDef>(graph_def); });
-    require_nodes(definition, options);
     const GraphScope scope(*this);
-    const capi::ImportResults results =
-        state_->import(graph_def, definition, import_spec(*GraphBuilder::current(), options));
+    const capi::ImportResults results = state_->import(
+        graph_def, definition, import_spec(*GraphBuilder::current(), definition, options));
     if (!results.unknown_inputs.empty()) {
       fail(ErrorCode::not_found, "the GraphDef has no {} to replace. Its nodes have been added.",
            quoted_list(results.unknown_inputs));

@@ -30,6 +30,9 @@ TEST_F(Importing, AnExportImportsAsTheSameGraph) {
   graph.import(small_graph());
   EXPECT_THAT(names(graph.operations()), ElementsAre("x", "ready", "y"));
   EXPECT_THAT(names(graph.operation("y").control_inputs()), ElementsAre("ready"));
+  // TensorFlow ties imported nodes to a source and a sink of its own, which must not show.
+  EXPECT_TRUE(graph.operation("x").control_inputs().empty());
+  EXPECT_TRUE(graph.operation("y").control_outputs().empty());
   EXPECT_EQ(graph_name(input("x")), "x_1:0");
 
   const support::TempDir temp;
@@ -77,6 +80,46 @@ TEST_F(Importing, ANameThatIsTakenIsAnErrorUnlessItMayChange) {
   EXPECT_EQ(graph_name(graph.import(small_graph(), renaming).tensors.at(0)), "y_1:0");
 }
 
+TEST_F(Importing, SoIsANameThatIsTakenUnderAPrefix) {
+  graph.import(small_graph(), {.prefix = "a"});
+  EXPECT_ERROR(graph.import(small_graph(), {.prefix = "a"}), R"("a/x" already exists)");
+  const auto renamed = [&](const std::string& prefix) {
+    const tr::Imported imported = graph.import(
+        small_graph(), {.prefix = prefix, .make_names_unique = true, .return_tensors = {"y"}});
+    return graph_name(imported.tensors.at(0));
+  };
+  EXPECT_EQ(renamed("a"), "a_1/y:0");
+  const tr::NameScope inside("a/");
+  EXPECT_ERROR(graph.import(small_graph()), R"("a/x" already exists)");
+  EXPECT_EQ(renamed(""), "a/y_1:0");
+  EXPECT_EQ(tr::Session(graph).run({{"a/x_1", tr::tensor(2.F)}}, {"a/y_1"})[0].item<float>(), -2);
+}
+
+TEST(Imports, AnEagerReplacementTakesNoNameThatTheGraphDefHas) {
+  std::string bytes = [] {
+    const tr::Graph graph;
+    graph.add("AddV2", {graph.placeholder(tr::DType::float32, {}, "x"), tr::tensor(1.F)}, {}, "y");
+    return graph.to_graph_def();
+  }();
+  // The second round imports the constant that the first one made.
+  for (int round = 0; round < 2; ++round) {
+    const tr::Graph graph;
+    graph.import(bytes, {.input_map = {{"x", tr::tensor(2.F)}}});
+    EXPECT_EQ(tr::Session(graph).run({}, {"y"})[0].item<float>(), 3);
+    bytes = graph.to_graph_def();
+  }
+}
+
+TEST_F(Importing, TwoCopiesShareAResourceVariableAsInPython) {
+  const std::string bytes = support::read_file(reference("variable.pb"));
+  graph.import(bytes, {.prefix = "a"});
+  graph.import(bytes, {.prefix = "b"});
+  const tr::Session session(graph);
+  session.run({{"a/x", tr::tensor(1.F)}}, {}, {"a/set"});
+  session.run({{"b/x", tr::tensor(2.F)}}, {}, {"b/set"});
+  EXPECT_TRUE(support::same(session.run({}, {"a/get"})[0], tr::load_npy(reference("shared.npy"))));
+}
+
 TEST_F(Importing, RefusesWhatIsNotThereOrDoesNotFit) {
   const tr::Tensor text = graph.placeholder(tr::DType::string);
   const auto import = [&](const tr::ImportOptions& options) {
@@ -84,6 +127,10 @@ TEST_F(Importing, RefusesWhatIsNotThereOrDoesNotFit) {
   };
   EXPECT_ERROR(import({.input_map = {{"z", text}}}), R"(no "z" to replace)");
   EXPECT_ERROR(import({.control_map = {{"z", producer(text)}}}), R"(no "z" to replace)");
+  EXPECT_ERROR(import({.control_map = {{"^ready", producer(text)}}}), R"(no "^ready" to replace)");
+  EXPECT_ERROR(import({.input_map = {{"^x", text}}}), R"(no "^x" to replace)");
+  EXPECT_ERROR(import({.input_map = {{"x", tr::tensor(1.F)}, {"x:0", tr::tensor(2.F)}}}),
+               R"(replaces "x:0" twice)");
   EXPECT_ERROR(import({.input_map = {{"x", text}}}), "string");
   EXPECT_ERROR(import({.input_map = {{"x", tr::Graph().constant(tr::tensor(1.F))}}}),
                "another graph");

@@ -55,6 +55,18 @@ with tf.Graph().as_default() as graph:
     tf.raw_ops.Neg(x=a, name="layer")
 np.save(folder / "names.npy", [op.name for op in graph.get_operations()])
 
+with tf.Graph().as_default() as part:
+    handle = tf.raw_ops.VarHandleOp(dtype=tf.float32, shape=[], shared_name="v")
+    x = tf1.placeholder(tf.float32, [], "x")
+    tf.raw_ops.AssignVariableOp(resource=handle, value=x, name="set")
+    tf.raw_ops.ReadVariableOp(resource=handle, dtype=tf.float32, name="get")
+(folder / "variable.pb").write_bytes(part.as_graph_def().SerializeToString())
+with tf.Graph().as_default(), tf1.Session() as session:
+    for prefix, value in (("a", 1.0), ("b", 2.0)):
+        tf.import_graph_def(part.as_graph_def(), name=prefix)
+        session.run(f"{prefix}/set", {f"{prefix}/x:0": value})
+    np.save(folder / "shared.npy", session.run("a/get:0"))
+
 POLYMORPHIC = """
 signature {
   name: "negate" attr { name: "T" type: "type" }
