@@ -115,6 +115,11 @@ Function Function::from_graph(std::string_view name, const std::vector<Tensor>& 
       spec.outputs.push_back(GraphAccess::output_in(*graph, output));
       shapes.outputs.push_back(output.shape());
     }
+    // Shape inference may have used the value of any other input, which a call can change.
+    const auto is_open = [](capi::Output input) {
+      return capi::type_of(input.oper) == "Placeholder";
+    };
+    if (!std::ranges::all_of(spec.inputs, is_open)) shapes.outputs.clear();
     for (const Operation& target : options.targets) {
       spec.targets.push_back(GraphAccess::node_in(*graph, target));
     }
