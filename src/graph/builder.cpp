@@ -50,6 +50,13 @@ std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> i
     for (const Tensor& tensor : input.tensors())
       node.inputs.back().tensors.push_back(capture(tensor));
   }
+  // Kernels that abort on the wrong rank are also guarded where only a run will tell the rank.
+  for (std::size_t i = 0; i < std::min(inputs.size(), op.ranks.size()); ++i) {
+    if (inputs[i].tensors()[0].shape().has_rank()) continue;
+    const Shape shape(std::vector(static_cast<std::size_t>(op.ranks[i]), Shape::unknown));
+    node.inputs[i].tensors[0] =
+        capture(dispatch("EnsureShape", {inputs[i].tensors()[0]}, {{"shape", shape}})[0]);
+  }
   if (op.function != nullptr) graph->add_function(function_of(*op.function).shared_from_this());
   for (const auto& [key, value] : attributes) {
     node.attributes.emplace_back(&key, value.serialized());
