@@ -1,5 +1,6 @@
 // Devices, threads and the kernel cache of eager ops.
 
+#include <tenrill/base/aligned_vector.h>
 #include <tenrill/base/limits.h>
 #include <tenrill/core/buffer.h>
 #include <tenrill/core/runtime.h>
@@ -70,6 +71,31 @@ TEST(Eager, ConvolutionsOfTheWrongRankAreRefusedBeforeTheKernel) {
                R"("input" is float32[8,8]; expected rank 4)");
   EXPECT_ERROR(op("Conv2D", {image, zeros({})}, conv), R"("filter")");
   EXPECT_ERROR(op("Conv2D", {filter, image}, conv), "Conv2D");
+}
+
+TEST(Graphs, AConvolutionChecksARankThatOnlyTheRunTells) {
+  const tr::Graph graph;
+  const tr::Tensor x = graph.placeholder(DType::float32);
+  const tr::Tensor y = graph
+                           .add("Conv2D", {x, tr::Buffer<float>({3, 3, 3, 4}).freeze()},
+                                {{"strides", {1, 1, 1, 1}}, {"padding", "VALID"}})
+                           .output();
+  const tr::Session session(graph);
+  const tr::Tensor image = tr::Buffer<float>({1, 8, 8, 3}).freeze();
+  const tr::Tensor flat = image.reshape({8, 24});
+  EXPECT_EQ(session.run({{x, image}}, {y})[0].shape(), tr::Shape({1, 6, 6, 4}));
+  EXPECT_ERROR(session.run({{x, flat}}, {y}), "[8,24]", "[?,?,?,?]");
+  EXPECT_ERROR(tr::Function::from_graph("convolve", {x}, {y})({flat}), "[8,24]");
+}
+
+TEST(Eager, AnOpLetsGoOfItsInputsWhetherItFailsOrNot) {
+  const tr::AlignedVector<float> values{1, 2};
+  int released = 0;
+  const auto lend = [&] { return tr::Tensor::borrow(std::span(values), {2}, [&] { ++released; }); };
+  op("AddV2", {lend(), tr::tensor(1.F)});
+  EXPECT_EQ(released, 1);
+  EXPECT_ERROR(op("AddV2", {lend(), tr::tensor({1.F, 2.F, 3.F})}), "shapes");
+  EXPECT_EQ(released, 2);
 }
 
 TEST(Eager, UnnamedVariablesAreDistinct) {

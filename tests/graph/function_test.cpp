@@ -65,6 +65,80 @@ TEST(Functions, TakeAndGiveAnyNumberOfTensors) {
   EXPECT_THAT(call(make("twice", 3, twice), {1, 2, 3}), ElementsAre(6, 6));
 }
 
+TEST(Functions, KeepTheirOutputsNamesEvenIfAnInputHasOne) {
+  const tr::Graph graph;
+  const tr::Tensor x = graph.placeholder(DType::float32, {}, "x");
+  const tr::Tensor y = graph.placeholder(DType::float32, {}, "y");
+  const tr::Tensor difference = graph.add("Sub", {x, y}).output();
+  const Function made = Function::from_graph("f", {x, y}, {y, difference, difference},
+                                             {.output_names = {"x", "y", "z"}});
+  for (const Function& f : {made, Function::from_function_def(made.to_function_def())}) {
+    std::vector<std::string> names;
+    for (const tr::FunctionArgument& output : f.outputs()) names.push_back(output.name);
+    EXPECT_THAT(names, ElementsAre("x", "y", "z"));
+    EXPECT_THAT(call(f, {5, 3}), ElementsAre(3, 2, 2));
+  }
+}
+
+TEST(Functions, GiveOnlySomeOutputsOfAnOperation) {
+  const auto ends = [](const Tensors& x) {
+    const Tensors parts = tr::dispatch("Unpack", {op("Pack", {x})}, {{"num", 3}});
+    return Tensors{parts[2], parts[0]};
+  };
+  EXPECT_THAT(call(make("ends", 3, ends), {1, 2, 3}), ElementsAre(3, 1));
+}
+
+TEST(Functions, AreStatefulIfAnythingInThemIs) {
+  const Function draw = make("draw", 0, [](const Tensors&) {
+    return Tensors{op("RandomUniform", {tr::tensor({8})}, {{"dtype", DType::float32}})};
+  });
+  const Function outer = make("outer", 0, [&](const Tensors&) { return draw(); });
+  const tr::Graph graph;
+  const tr::GraphScope scope(graph);
+  // The optimiser merges equal calls of a function that has no state.
+  for (const Function& function : {draw, outer}) {
+    const Tensors both = tr::Session(graph).run({}, {function()[0], function()[0]});
+    EXPECT_FALSE(support::same(both[0], both[1])) << function.name();
+  }
+}
+
+TEST(Functions, CanBeCompiledByXla) {
+  const Function branches = make("branches", 2, [](const Tensors& x) {
+    return Tensors{op("StatelessIf", {op("Less", {x[0], x[1]}), Tensors{x[0]}},
+                      {{"then_branch", unary("negate", "Neg")},
+                       {"else_branch", unary("square", "Square")},
+                       {"Tout", {DType::float32}}})};
+  });
+  const auto compiled = [](const Function& function) {
+    return make("compiled", 2, [&](const Tensors& x) {
+      return Tensors{op("PartitionedCall", {x},
+                        {{"f", function}, {"Tout", {DType::float32}}, {"_XlaMustCompile", true}})};
+    });
+  };
+  EXPECT_THAT(call(compiled(branches), {3, 4}), ElementsAre(-3));
+  EXPECT_THAT(call(compiled(branches), {3, 2}), ElementsAre(9));
+  // XLA has no strings, so this shows that it is what runs them.
+  const Function text = make("text", 2, [](const Tensors& x) {
+    return Tensors{op("StringToNumber", {op("AsString", {x[0]})})};
+  });
+  EXPECT_ERROR(call(compiled(text), {1, 2}), "XLA");
+}
+
+TEST(Functions, AreListedByAGraphAndItsCopies) {
+  const tr::Graph graph;
+  EXPECT_TRUE(graph.functions().empty());
+  const Function negate = unary("negate", "Neg").with_attribute("_note", "first");
+  graph.add_function(unary("square", "Square"));
+  graph.add_function(negate.with_attribute("_note", "second"));
+  const tr::Graph copy;
+  copy.import(graph.to_graph_def());
+  const std::vector<Function> listed = copy.functions();
+  ASSERT_EQ(listed.size(), 2);
+  EXPECT_EQ(listed[0].attributes().at("_note").as<std::string>(), "second");
+  EXPECT_THAT(call(listed[0], {3}), ElementsAre(-3));
+  EXPECT_THAT(call(listed[1], {3}), ElementsAre(9));
+}
+
 TEST(Functions, CanBeAPartOfAGraph) {
   const tr::Graph graph;
   std::optional<tr::GraphScope> scope(graph);
@@ -85,6 +159,8 @@ TEST(Functions, CanBeAPartOfAGraph) {
   EXPECT_ERROR(Function::from_graph("f", {x}, {y}, {.output_names = {"a", "b"}}), "2 names");
   EXPECT_ERROR(Function::from_graph("f", {x}, {y, y}, {.output_names = {"a", "a"}}), "'a'");
   EXPECT_ERROR(Function::from_graph("f", {x}, {tr::tensor(1)}), "is eager");
+  EXPECT_ERROR(Function::from_graph("f", {tr::Tensor()}, {y}), "undefined");
+  EXPECT_ERROR(Function::from_graph("f", {x}, {tr::Tensor()}), "undefined");
   EXPECT_ERROR(Function::from_graph("Neg", {x}, {y}), "the name of an op");
   EXPECT_ERROR(Function::from_graph("", {x}, {y}), "no name");
 }
@@ -111,6 +187,14 @@ TEST(Functions, CheckTheirInputsAndKnowTheirShapes) {
   const tr::Tensor y = square({tr::tensor({{1.F, 2.F}})})[0];
   EXPECT_EQ(producer(y).type(), "square");
   EXPECT_EQ(op("Neg", {y}).shape(), tr::Shape({1, 2}));
+}
+
+TEST(Functions, TakeNoShapeFromTheValueOfAnInput) {
+  const tr::Graph graph;
+  const tr::GraphScope scope(graph);
+  const tr::Tensor sizes = graph.constant(tr::tensor({2, 3}));
+  const Function ones = Function::from_graph("ones", {sizes}, {op("Fill", {sizes, tr::tensor(1)})});
+  EXPECT_TRUE(ones({graph.placeholder(DType::int32, {2})})[0].shape().is_compatible_with({1, 1}));
 }
 
 TEST(Functions, NestAndSurviveTheirCalleesHandles) {
