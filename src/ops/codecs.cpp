@@ -1,11 +1,9 @@
-#include <tenrill/core/literal.h>
 #include <tenrill/ops/audio.h>
-#include <tenrill/ops/files.h>
 #include <tenrill/ops/image.h>
 
 #include "ops/common.h"
 
-// Files, and the images and sounds in them.
+// Images and sounds to and from the bytes of their files.
 namespace tenrill {
 
 using namespace ops;
@@ -44,15 +42,6 @@ Tensor encodable(const Tensor& x) {
 }
 
 }  // namespace
-
-Tensor read_file(const std::filesystem::path& path) { return read_file(tensor(path.string())); }
-
-Tensor read_file(const Tensor& path) {
-  return with_context("read_file", [&] {
-    require_text(path);
-    return run("ReadFile", {path});
-  });
-}
 
 Tensor image::decode_image(const Tensor& contents, const DecodeOptions& options) {
   return decode("image::decode_image", "DecodeImage", contents, options);

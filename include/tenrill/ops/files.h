@@ -5,8 +5,10 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
+#include <tenrill/graph/operation.h>
 
 #include <filesystem>
+#include <optional>
 
 namespace tenrill {
 
@@ -15,5 +17,13 @@ TENRILL_API Tensor read_file(const std::filesystem::path& path);
 
 /// As above, for a path in a scalar string.
 TENRILL_API Tensor read_file(const Tensor& path);
+
+/// Makes a scalar string the bytes of a file, which is replaced, or made along with its folders.
+/// In a graph, it gives the operation to run as a target.
+TENRILL_API std::optional<Operation> write_file(const std::filesystem::path& path,
+                                                const Tensor& contents);
+
+/// As above, for a path in a scalar string.
+TENRILL_API std::optional<Operation> write_file(const Tensor& path, const Tensor& contents);
 
 }  // namespace tenrill
