@@ -1,7 +1,8 @@
 #include "ops/along.h"
 
 #include <algorithm>
-#include <numeric>
+
+#include "ops/layout.h"
 
 namespace tenrill::ops {
 namespace {
@@ -17,8 +18,7 @@ Tensor permuted(const Tensor& x, const Ints& order) {
 }
 
 Tensor swapped(const Tensor& x, std::int64_t a, std::int64_t b) {
-  Ints order(static_cast<std::size_t>(rank_of(x)));
-  std::iota(order.begin(), order.end(), 0);
+  Ints order = every_axis(rank_of(x));
   std::swap(order[position(x, a)], order[position(x, b)]);
   return permuted(x, order);
 }
@@ -31,9 +31,20 @@ Tensor without_axis(const Tensor& x, std::int64_t axis) {
   return run("Squeeze", {x}, {{"squeeze_dims", Ints{axis}}});
 }
 
-Tensor as_vector(const Tensor& x) {
-  if (x.shape().has_rank() && x.rank() == 1) return x;
-  return run("Reshape", {x, index_vector(Ints{-1})});
+Tensor gather_along(const Tensor& x, const Tensor& indices, std::int64_t axis) {
+  return run("GatherV2", {x, indices, index_scalar(axis)});
+}
+
+Tensor cut(const Tensor& x, std::int64_t axis, const Dim& begin, const Dim& end) {
+  Dims begins(static_cast<std::size_t>(axis), 0);
+  Dims ends = begins;
+  begins.push_back(begin);
+  ends.push_back(end);
+  if (axis > 30) fail("axis {} cannot be sliced; the last that can is 30", axis);
+  const std::int64_t whole = (std::int64_t{1} << axis) - 1;
+  return run("StridedSlice",
+             {x, dim_vector(begins), dim_vector(ends), index_vector(Ints(ends.size(), 1))},
+             {{"begin_mask", whole}, {"end_mask", whole}});
 }
 
 Tensor slice_along(const Tensor& x, std::int64_t axis, const Dim& start, const Dim& size) {
@@ -66,8 +77,8 @@ Tensor fit_along(const Tensor& x, std::int64_t axis, const Dim& size, const Tens
   return slice_along(pad_along(x, axis, 0, larger(size - dim(x, axis), 0), fill), axis, 0, size);
 }
 
-Tensor count_to(const Dim& count) {
-  return run("Range", {index_scalar(0), count.tensor(), index_scalar(1)});
+Tensor positions(const Dim& begin, const Dim& end) {
+  return run("Range", {begin.tensor(), end.tensor(), index_scalar(1)});
 }
 
 Dim ceil_div(const Dim& a, const Dim& b) { return (a + (b - 1)) / b; }

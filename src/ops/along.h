@@ -18,10 +18,12 @@ Tensor swapped(const Tensor& x, std::int64_t a, std::int64_t b);
 Tensor with_axis(const Tensor& x, std::int64_t axis);
 /// `x` without an axis of size 1.
 Tensor without_axis(const Tensor& x, std::int64_t axis);
-/// `x` as a vector.
-Tensor as_vector(const Tensor& x);
 
-/// `size` elements from `start`.
+/// The slices at `indices`, which must be in range. The axis is counted from the front.
+Tensor gather_along(const Tensor& x, const Tensor& indices, std::int64_t axis);
+/// `x[begin:end]`, by Python's rules. The axis is counted from the front.
+Tensor cut(const Tensor& x, std::int64_t axis, const Dim& begin, const Dim& end);
+/// `size` elements from `start`, which must all be there. Unlike `cut`, it tells a graph the size.
 Tensor slice_along(const Tensor& x, std::int64_t axis, const Dim& start, const Dim& size);
 /// `x` with `fill`, or else zeros, before and after it.
 Tensor pad_along(const Tensor& x, std::int64_t axis, const Dim& before, const Dim& after,
@@ -29,8 +31,8 @@ Tensor pad_along(const Tensor& x, std::int64_t axis, const Dim& before, const Di
 /// `x` cut, or padded at its end, to `size`.
 Tensor fit_along(const Tensor& x, std::int64_t axis, const Dim& size, const Tensor& fill = {});
 
-/// The int64 numbers from 0 up to `count`.
-Tensor count_to(const Dim& count);
+/// The int64 vector from `begin` up to `end`, which must not be less.
+Tensor positions(const Dim& begin, const Dim& end);
 /// `a / b`, rounded up.
 Dim ceil_div(const Dim& a, const Dim& b);
 /// The size that `a` and `b` must both be; if they differ, an error with `message`.

@@ -55,6 +55,8 @@ Tensor fmod(const Value& a, const Value& b) {
 
 Tensor pow(const Value& a, const Value& b) {
   return binary("pow", a, b, kind::numbers, [](const Tensor& x, const Tensor& y) {
+    // The complex kernel gives NaN for 0 to the power of 0.
+    if (is_complex(x.dtype())) return zip("Pow", choose(logical_or(x, y), x, 1), y);
     if (!is_unsigned(x.dtype())) return zip("Pow", x, y);
     // There is no unsigned kernel, and the signed one wraps to the same bits.
     return convert(zip("Pow", convert(x, DType::int64), convert(y, DType::int64)), x.dtype());

@@ -68,12 +68,15 @@ Tensor image::decode_gif(const Tensor& contents) {
 
 Tensor image::encode_png(const Tensor& image, const PngOptions& options) {
   return with_context("image::encode_png", [&] {
+    require(image.dtype() == DType::uint8 || image.dtype() == DType::uint16, image,
+            "uint8 or uint16. Use convert_image_dtype.");
     return run("EncodePng", {encodable(image)}, {{"compression", options.compression}});
   });
 }
 
 Tensor image::encode_jpeg(const Tensor& image, const JpegOptions& options) {
   return with_context("image::encode_jpeg", [&] {
+    require(image.dtype() == DType::uint8, image, "uint8. Use convert_image_dtype.");
     return run("EncodeJpeg", {encodable(image)},
                {{"quality", options.quality},
                 {"progressive", options.progressive},

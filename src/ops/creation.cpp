@@ -3,6 +3,7 @@
 #include <tenrill/ops/operators.h>
 #include <tenrill/ops/reshape.h>
 
+#include "ops/along.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
 
@@ -116,7 +117,12 @@ Tensor arange(const Value& start, const Value& stop, const Value& step,
     const Tensor delta = bound(step, work, kind::ordered);
     // The kernel refuses a range that is empty because it leads the other way.
     const Tensor limit = choose(delta > 0, maximum(first, last), minimum(first, last));
-    return cast(run("Range", {first, limit, delta}), result);
+    const Tensor range = run("Range", {first, limit, delta});
+    if (work != DType::int64 || size_of(own) < 8) return cast(range, result);
+    // The kernel's count would wrap.
+    const Tensor reach = abs(inexact(limit) - inexact(first)) + abs(inexact(delta));
+    return cast(checked(range, reach < 0x1p63, "the range and a step span more than int64"),
+                result);
   });
 }
 
@@ -182,7 +188,7 @@ Tensor diagonal(const Tensor& x, std::int64_t k) {
     sizes.pop_back();
     sizes.back() = rows * columns;
     const Tensor flat = steps * (columns + 1).tensor() + (top * columns + left).tensor();
-    return run("GatherV2", {with_dims(x, sizes), flat, index_scalar(rank_of(x) - 2)});
+    return gather_along(with_dims(x, sizes), flat, rank_of(x) - 2);
   });
 }
 

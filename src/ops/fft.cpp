@@ -50,6 +50,7 @@ Tensor along(const Tensor& x, Kind kind, const FftOptions& options) {
   const Dim size = dim(x, options.axis);
   Dim n = options.n ? Dim(*options.n) : kind == Kind::real_inverse ? (size - 1) * 2 : size;
   n = checked_order(n, 1, n, "the signal's length must be 1 or more");
+  if (n.value() > INT32_MAX) fail("got a length of {}; expected at most {}", n.value(), INT32_MAX);
   Tensor result = along_last(swapped(x, options.axis, -1), kind, n);
   if (exponent != 0) {
     const Tensor scale = with_number("Pow", convert(n.tensor(), DType::float64), exponent);

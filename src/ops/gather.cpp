@@ -6,6 +6,7 @@
 
 #include "ops/elementwise.h"
 #include "ops/layout.h"
+#include "ops/lookup.h"
 
 namespace tenrill {
 
@@ -15,13 +16,8 @@ namespace {
 
 Tensor pick(const Tensor& x, const Tensor& indices, std::int64_t axis, std::int64_t batch_dims,
             std::int64_t named_axis) {
-  const Dim length = dim(x, axis);
-  const Tensor places = from_front(indices, length.tensor());
-  return with_context(
-      [&] { return fmt::format("axis {} with size {}", named_axis, length.value()); },
-      [&] {
-        return run("GatherV2", {x, places, index_scalar(axis)}, {{"batch_dims", batch_dims}});
-      });
+  const Tensor places = in_range(indices, dim(x, axis), named_axis);
+  return run("GatherV2", {x, places, index_scalar(axis)}, {{"batch_dims", batch_dims}});
 }
 
 // The coordinates along the last axis of `indices`, as one index tensor for each axis of `x`.
@@ -105,7 +101,7 @@ Tensor tensor_scatter_nd_add(const Tensor& x, const Tensor& indices, const Value
 Tensor unsorted_segment_sum(const Tensor& x, const Tensor& segment_ids, std::int64_t count) {
   return unary("unsorted_segment_sum", x, kind::numbers, [&](const Tensor& t) {
     if (count < 0) fail("the count is {}; expected 0 or more", count);
-    const Tensor ids = convert(of_kind(segment_ids, kind::integers), DType::int64);
+    const Tensor ids = as_indices(segment_ids);
     return convert(run("UnsortedSegmentSum", {widened(t), ids, index_scalar(count)}), t.dtype());
   });
 }

@@ -1,5 +1,6 @@
 #include <tenrill/core/literal.h>
 #include <tenrill/ops/image.h>
+#include <tenrill/ops/reshape.h>
 
 #include <algorithm>
 #include <cmath>
@@ -34,8 +35,9 @@ Tensor with_channels(const Tensor& x, std::int64_t count) {
   return with_dims(x, sizes);
 }
 
-Tensor mirrored(const Tensor& x, const Ints& axes) {
-  return run("ReverseV2", {x, int32_vector(axes)});
+Tensor recoloured(const char* op, const Tensor& x) {
+  require(is_floating(x.dtype()), x, "floats from 0 to 1. Use convert_image_dtype.");
+  return run(op, {with_channels(x, 3)});
 }
 
 int value_bits(DType dtype) {
@@ -137,26 +139,26 @@ Tensor grayscale_to_rgb(const Tensor& images) {
 }
 
 Tensor rgb_to_hsv(const Tensor& images) {
-  return of_images("image::rgb_to_hsv", images, [&] { return run("RGBToHSV", {images}); });
+  return of_images("image::rgb_to_hsv", images, [&] { return recoloured("RGBToHSV", images); });
 }
 
 Tensor hsv_to_rgb(const Tensor& images) {
-  return of_images("image::hsv_to_rgb", images, [&] { return run("HSVToRGB", {images}); });
+  return of_images("image::hsv_to_rgb", images, [&] { return recoloured("HSVToRGB", images); });
 }
 
 Tensor flip_left_right(const Tensor& images) {
-  return of_images("image::flip_left_right", images, [&] { return mirrored(images, {columns}); });
+  return of_images("image::flip_left_right", images, [&] { return flip(images, {columns}); });
 }
 
 Tensor flip_up_down(const Tensor& images) {
-  return of_images("image::flip_up_down", images, [&] { return mirrored(images, {rows}); });
+  return of_images("image::flip_up_down", images, [&] { return flip(images, {rows}); });
 }
 
 Tensor rot90(const Tensor& images, std::int64_t k) {
   return of_images("image::rot90", images, [&] {
     const std::int64_t turns = (k % 4 + 4) % 4;
-    if (turns % 2 == 0) return turns == 0 ? images : mirrored(images, {rows, columns});
-    return swapped(mirrored(images, {turns == 1 ? columns : rows}), rows, columns);
+    if (turns % 2 == 0) return turns == 0 ? images : flip(images, {rows, columns});
+    return swapped(flip(images, {turns == 1 ? columns : rows}), rows, columns);
   });
 }
 

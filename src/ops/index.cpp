@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "ops/along.h"
 #include "ops/elementwise.h"
 #include "ops/index_plan.h"
 #include "ops/layout.h"
+#include "ops/lookup.h"
 
 namespace tenrill {
 
@@ -105,13 +107,13 @@ Tensor look_up(const Tensor& sliced, const IndexPlan& plan) {
   const Tensor table =
       plan.adjacent ? sliced : transpose(sliced, chosen_first(plan.lookup_axes, rank_of(sliced)));
   const std::int64_t axis = plan.adjacent ? plan.lookup_axes[0] : 0;
-  if (plan.lookups.size() == 1) return run("GatherV2", {table, rows, index_scalar(axis)});
+  if (plan.lookups.size() == 1) return gather_along(table, rows, axis);
   Dims sizes = dims(table);
   const auto first = sizes.begin() + axis;
   const auto last = first + std::ssize(plan.lookups);
   *first = product({first, last});
   sizes.erase(first + 1, last);
-  return run("GatherV2", {with_dims(table, sizes), rows, index_scalar(axis)});
+  return gather_along(with_dims(table, sizes), rows, axis);
 }
 
 // As in NumPy, the values can have more axes than their place, if those have size 1.

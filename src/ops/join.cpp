@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "ops/along.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
 
@@ -44,10 +45,6 @@ Tensors between(const Tensor& x, std::int64_t axis, const Dims& bounds) {
   for (std::size_t i = 1; i < bounds.size(); ++i)
     parts.push_back(cut(x, axis, bounds[i - 1], bounds[i]));
   return parts;
-}
-
-Tensor pick(const Tensor& x, const Tensor& indices, std::int64_t axis) {
-  return run("GatherV2", {x, indices, index_scalar(axis)});
 }
 
 // Where each element of a padded axis comes from. `MirrorPad` cannot go past one reflection.
@@ -195,7 +192,7 @@ Tensor repeat(const Tensor& x, std::int64_t repeats, std::optional<std::int64_t>
     if (repeats < 0) fail("the count is {}; expected 0 or more", repeats);
     const auto [values, along] = along_or_flat(x, axis);
     const Tensor places = positions(0, dim(values, along) * repeats);
-    return pick(values, floor_divide(places, std::max<std::int64_t>(repeats, 1)), along);
+    return gather_along(values, floor_divide(places, std::max<std::int64_t>(repeats, 1)), along);
   });
 }
 
@@ -206,7 +203,7 @@ Tensor repeat(const Tensor& x, const Tensor& repeats, std::optional<std::int64_t
     const Tensor counts =
         broadcast(checked(given, all(given >= 0), "a count is negative"), {dim(values, along)});
     const Tensor places = positions(0, Dim(sum(counts)));
-    return pick(values, searchsorted(cumsum(counts), places, {.right = true}), along);
+    return gather_along(values, searchsorted(cumsum(counts), places, {.right = true}), along);
   });
 }
 
@@ -231,7 +228,8 @@ Tensor pad(const Tensor& x, const std::vector<std::pair<std::int64_t, std::int64
       const Dim padded = length + before + after;  // throws if it overflows
       if (is_constant) continue;
       const Dim some = checked_order(length, 1, length, fmt::format("axis {} is empty", axis));
-      result = pick(result, sources(positions(-before, padded - before), some, options.mode), axis);
+      result = gather_along(result,
+                            sources(positions(-before, padded - before), some, options.mode), axis);
     }
     if (!is_constant) return result;
     const Tensor value = options.value ? options.value->to_tensor(x.dtype()) : zeros({}, x.dtype());

@@ -1,7 +1,11 @@
+#include <tenrill/ops/creation.h>
 #include <tenrill/ops/linalg.h>
 #include <tenrill/ops/products.h>
+#include <tenrill/ops/reduce.h>
+#include <tenrill/ops/reshape.h>
 
 #include "ops/along.h"
+#include "ops/elementwise.h"
 #include "ops/matrices.h"
 #include "ops/products.h"
 
@@ -14,22 +18,11 @@ namespace {
 // `x` with its vectors on the last axis, each turned by `by` places.
 Tensor turned(const Tensor& x, std::int64_t by) {
   const Tensor order = index_vector(Ints{by, (by + 1) % 3, (by + 2) % 3});
-  return run("GatherV2", {x, order, index_scalar(rank_of(x) - 1)});
-}
-
-Tensor moved(const Tensor& x, std::int64_t from, std::int64_t to) {
-  const std::int64_t rank = rank_of(x);
-  from = normalize_axis(from, rank);
-  Ints order;
-  for (std::int64_t axis = 0; axis < rank; ++axis) {
-    if (axis != from) order.push_back(axis);
-  }
-  order.insert(order.begin() + normalize_axis(to, rank), from);
-  return permuted(x, order);
+  return gather_along(x, order, rank_of(x) - 1);
 }
 
 Tensor vectors_last(const Tensor& x, std::int64_t axis) {
-  const Tensor vectors = moved(multipliable(x), axis, -1);
+  const Tensor vectors = moveaxis(widened(multipliable(x)), axis, -1);
   Dims sizes = dims(vectors);
   sizes.back() =
       agreed(sizes.back(), 3, fmt::format("got {}; expected size 3 on axis {}", describe(x), axis));
@@ -46,17 +39,8 @@ Tensor adjoint(const Tensor& a) {
 }
 
 Tensor trace(const Tensor& a, const TraceOptions& options) {
-  return with_context("linalg::trace", [&] {
-    require_matrices(a);
-    Tensor part = multipliable(a);
-    if (options.offset != 0) {
-      const std::int64_t axis = options.offset > 0 ? -1 : -2;
-      const Dim size = dim(a, axis);
-      const Dim skipped = smaller(larger(options.offset, Dim(0) - options.offset), size);
-      part = slice_along(part, axis, skipped, size - skipped);
-    }
-    return convert(run("Sum", {run("MatrixDiagPart", {part}), int32_scalar(-1)}), a.dtype());
-  });
+  return with_context("linalg::trace",
+                      [&] { return sum(diagonal(a, options.offset), {.axis = -1}); });
 }
 
 Tensor cross(const Tensor& a, const Tensor& b, const CrossOptions& options) {
@@ -66,7 +50,7 @@ Tensor cross(const Tensor& a, const Tensor& b, const CrossOptions& options) {
     const Tensor v = vectors_last(b, options.axis);
     const Tensor result = run("Sub", {run("Mul", {turned(u, 1), turned(v, 2)}),
                                       run("Mul", {turned(u, 2), turned(v, 1)})});
-    return convert(moved(result, -1, options.axis), a.dtype());
+    return convert(moveaxis(result, -1, options.axis), a.dtype());
   });
 }
 

@@ -1,4 +1,5 @@
 #include <tenrill/ops/linalg.h>
+#include <tenrill/ops/math.h>
 
 #include "ops/along.h"
 #include "ops/matrices.h"
@@ -8,11 +9,6 @@ namespace tenrill::linalg {
 using namespace ops;
 
 namespace {
-
-// The kernels give real results in the dtype of their input.
-Tensor real_part(const Tensor& x) {
-  return is_complex(x.dtype()) ? run("Real", {x}, {{"Tout", real_dtype(x.dtype())}}) : x;
-}
 
 // An identity matrix for each of `a`, as large as its `axis`.
 Tensor identities(const Tensor& a, std::int64_t axis) {
@@ -29,10 +25,11 @@ Tensor square_factor(const Tensor& factor, const Tensor& a, std::int64_t axis) {
   return run("SelectV2", {with_number("Equal", other.tensor(), 0), identities(a, axis), factor});
 }
 
+// Here and below, the kernels give real results in the dtype of their input.
 Eig hermitian_eigen(const Tensor& a, bool vectors) {
   require_decomposable_square(a);
   const auto outputs = dispatch("SelfAdjointEigV2", {a}, {{"compute_v", vectors}});
-  return {real_part(outputs[0]), outputs[1]};
+  return {real(outputs[0]), outputs[1]};
 }
 
 Eig general_eigen(const Tensor& a, bool vectors) {
@@ -57,7 +54,7 @@ Slogdet slogdet(const Tensor& a) {
   return with_context("linalg::slogdet", [&] {
     require_decomposable_square(a);
     const auto outputs = dispatch("LogMatrixDeterminant", {a});
-    return Slogdet{outputs[0], real_part(outputs[1])};
+    return Slogdet{outputs[0], real(outputs[1])};
   });
 }
 
@@ -84,14 +81,14 @@ Svd svd(const Tensor& a, const SvdOptions& options) {
       outputs[1] = square_factor(outputs[1], a, -2);
       outputs[2] = square_factor(outputs[2], a, -1);
     }
-    return Svd{outputs[1], real_part(outputs[0]), adjoint(outputs[2])};
+    return Svd{outputs[1], real(outputs[0]), adjoint(outputs[2])};
   });
 }
 
 Tensor svdvals(const Tensor& a) {
   return with_context("linalg::svdvals", [&] {
     require_decomposable(a);
-    return real_part(run("Svd", {a}, {{"compute_uv", false}}));
+    return real(run("Svd", {a}, {{"compute_uv", false}}));
   });
 }
 

@@ -1,10 +1,11 @@
+#include <tenrill/ops/arithmetic.h>
 #include <tenrill/ops/linalg.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "ops/along.h"
+#include "ops/layout.h"
 
 namespace tenrill::linalg {
 
@@ -19,16 +20,12 @@ Tensor reduced(const char* op, const Tensor& x, const Ints& axes) {
 
 // The largest of values that are not negative, or the smallest if `sign` is negative.
 Tensor extreme(const Tensor& x, const Ints& axes, double sign) {
-  return sign < 0 ? reduced("Min", x, axes) : with_number("Maximum", reduced("Max", x, axes), 0);
-}
-
-Tensor magnitudes(const Tensor& x) {
-  if (!is_complex(x.dtype())) return run("Abs", {x});
-  return run("ComplexAbs", {x}, {{"Tout", real_dtype(x.dtype())}});
+  if (sign < 0) return reduced("Min", nonempty(x, axes), axes);
+  return with_number("Maximum", reduced("Max", x, axes), 0);
 }
 
 Tensor vector_norm(const Tensor& x, const Ints& axes, double ord) {
-  const Tensor sizes = magnitudes(x);
+  const Tensor sizes = abs(x);
   if (std::isinf(ord)) return extreme(sizes, axes, ord);
   if (ord == 0)
     return reduced("Sum", convert(with_number("NotEqual", sizes, 0), sizes.dtype()), axes);
@@ -39,7 +36,7 @@ Tensor vector_norm(const Tensor& x, const Ints& axes, double ord) {
 
 Tensor matrix_norm(const Tensor& x, const Ints& axes, double ord) {
   if (std::isinf(ord) || std::abs(ord) == 1) {
-    return extreme(reduced("Sum", magnitudes(x), {axes[std::isinf(ord) ? 1 : 0]}), axes, ord);
+    return extreme(reduced("Sum", abs(x), {axes[std::isinf(ord) ? 1 : 0]}), axes, ord);
   }
   if (std::abs(ord) != 2) {
     fail("got an ord of {}; for matrices, expected 1, 2 or infinity, or their negatives", ord);
@@ -53,7 +50,7 @@ Tensor matrix_norm(const Tensor& x, const Ints& axes, double ord) {
     order.push_back(axis);
     kept[static_cast<std::size_t>(axis)] = 1;
   }
-  return with_dims(extreme(svdvals(permuted(x, order)), {-1}, ord), kept);
+  return with_dims(extreme(svdvals(permuted(x, order)), {rank_of(x) - 2}, ord), kept);
 }
 
 }  // namespace
@@ -62,13 +59,8 @@ Tensor norm(const Tensor& x, const NormOptions& options) {
   return with_context("linalg::norm", [&] {
     const DType dtype = x.dtype();
     require(is_integer(dtype) || is_floating(dtype) || is_complex(dtype), x, "numbers");
-    Ints axes = normalize_axes(options.axis.list(), rank_of(x));
-    const bool all = options.axis.is_all();
-    if (all) {
-      axes.resize(x.rank());
-      std::iota(axes.begin(), axes.end(), 0);
-    }
-    if ((options.ord || !all) && axes.size() != 1 && axes.size() != 2) {
+    const Ints axes = resolve(options.axis, rank_of(x));
+    if ((options.ord || !options.axis.is_all()) && axes.size() != 1 && axes.size() != 2) {
       fail("got {} axes of {}; expected one for vectors or two for matrices", axes.size(),
            describe(x));
     }

@@ -1,5 +1,7 @@
 #include <tenrill/ops/linalg.h>
+#include <tenrill/ops/logic.h>
 #include <tenrill/ops/products.h>
+#include <tenrill/ops/reduce.h>
 
 #include <algorithm>
 #include <limits>
@@ -125,8 +127,9 @@ Tensor pinv(const Tensor& a, const RankOptions& options) {
 Tensor matrix_rank(const Tensor& a, const RankOptions& options) {
   return with_context("linalg::matrix_rank", [&] {
     require_decomposable(a);
-    const Tensor counted = convert(significant(svdvals(a), a, options), DType::int64);
-    return run("Sum", {counted, int32_scalar(-1)});
+    const Tensor s = svdvals(a);
+    return checked(count_nonzero(significant(s, a, options), {.axis = -1}), all(isfinite(s)),
+                   "a matrix has a NaN or an infinity, or its singular values overflow");
   });
 }
 

@@ -50,6 +50,17 @@ Tensor part(const char* op, const Tensor& x) {
   return run(op, {x}, {{"Tout", real_dtype(x.dtype())}});
 }
 
+// The quotient alone misses whole results: it gives 2.9999999999999996 for log10(1000).
+Tensor logarithm(const Tensor& x, double base, double log_of_base) {
+  Tensor quotient = log(x) / log_of_base;
+  if (is_complex(x.dtype())) return quotient;
+  const Tensor whole = run("Rint", {quotient});
+  // A negative power of ten is rounded correctly by a division, but not by `Pow`.
+  const Tensor power = pow(base, abs(whole));
+  const Tensor is_power = logical_and(isfinite(power), choose(whole < 0, 1 / power, power) == x);
+  return quotient + stop_gradient(choose(is_power, whole - quotient, 0));
+}
+
 double largest(DType dtype) {
   if (dtype == DType::float16) return half::from_bits(0x7BFF);
   if (dtype == DType::bfloat16) return bfloat16::from_bits(0x7F7F);
@@ -97,11 +108,13 @@ Tensor exp2(const Tensor& x) {
 }
 
 Tensor log2(const Tensor& x) {
-  return precisely("log2", x, plain, [](const Tensor& t) { return log(t) / std::numbers::ln2; });
+  return precisely("log2", x, plain,
+                   [](const Tensor& t) { return logarithm(t, 2, std::numbers::ln2); });
 }
 
 Tensor log10(const Tensor& x) {
-  return precisely("log10", x, plain, [](const Tensor& t) { return log(t) / std::numbers::ln10; });
+  return precisely("log10", x, plain,
+                   [](const Tensor& t) { return logarithm(t, 10, std::numbers::ln10); });
 }
 
 Tensor deg2rad(const Tensor& x) {
@@ -154,7 +167,10 @@ Tensor round(const Tensor& x, int decimals) {
   return precisely("round", x, kind::floats, [&](const Tensor& t) {
     if (decimals == 0) return run("Rint", {t});
     const double scale = std::pow(10.0, std::abs(static_cast<double>(decimals)));
-    return decimals > 0 ? run("Rint", {t * scale}) / scale : run("Rint", {t / scale}) * scale;
+    if (decimals < 0) return run("Rint", {t / scale}) * scale;
+    // A number that overflows when it is scaled has no such decimals.
+    const Tensor scaled = t * scale;
+    return choose(isfinite(scaled), run("Rint", {scaled}) / scale, t);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "ops/products.h"
 
 #include <tenrill/ops/products.h>
+#include <tenrill/ops/reshape.h>
 
 #include <algorithm>
 
@@ -104,8 +105,7 @@ Tensor dot(const Tensor& a, const Tensor& b) {
 
 Tensor vdot(const Tensor& a, const Tensor& b) {
   return with_context("vdot", [&] {
-    return contract(as_vector(is_complex(a.dtype()) ? run("Conj", {a}) : a), as_vector(b), {0},
-                    {0});
+    return contract(flatten(is_complex(a.dtype()) ? run("Conj", {a}) : a), flatten(b), {0}, {0});
   });
 }
 
@@ -117,7 +117,7 @@ Tensor inner(const Tensor& a, const Tensor& b) {
 }
 
 Tensor outer(const Tensor& a, const Tensor& b) {
-  return with_context("outer", [&] { return contract(as_vector(a), as_vector(b), {}, {}); });
+  return with_context("outer", [&] { return contract(flatten(a), flatten(b), {}, {}); });
 }
 
 Tensor kron(const Tensor& a, const Tensor& b) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "ops/along.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/along.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
 
@@ -13,10 +14,6 @@ namespace {
 
 Tensor at_least(const Tensor& x, std::int64_t rank) {
   return expand_dims(x, every_axis(std::max<std::int64_t>(rank - rank_of(x), 0)));
-}
-
-Tensor reorder(const Tensor& x, const Ints& order) {
-  return std::ranges::is_sorted(order) ? x : run("Transpose", {x, int32_vector(order)});
 }
 
 }  // namespace
@@ -77,7 +74,7 @@ Tensor expand_dims(const Tensor& x, const Axes& axis) {
     }
     std::ranges::sort(axes);
     Tensor result = x;
-    for (const std::int64_t each : axes) result = run("ExpandDims", {result, int32_scalar(each)});
+    for (const std::int64_t each : axes) result = with_axis(result, each);
     return result;
   });
 }
@@ -99,18 +96,12 @@ Tensor transpose(const Tensor& x, const Axes& order) {
     Ints axes = resolve(order, rank_of(x));
     if (axes.size() != x.rank()) fail("got {} axes for {}", axes.size(), describe(x));
     if (order.is_all()) std::ranges::reverse(axes);
-    return reorder(x, axes);
+    return permuted(x, axes);
   });
 }
 
 Tensor swapaxes(const Tensor& x, std::int64_t a, std::int64_t b) {
-  return with_context("swapaxes", [&] {
-    const std::int64_t rank = rank_of(x);
-    Ints order = every_axis(rank);
-    std::iter_swap(order.begin() + normalize_axis(a, rank),
-                   order.begin() + normalize_axis(b, rank));
-    return reorder(x, order);
-  });
+  return with_context("swapaxes", [&] { return swapped(x, a, b); });
 }
 
 Tensor moveaxis(const Tensor& x, std::int64_t source, std::int64_t destination) {
@@ -120,7 +111,7 @@ Tensor moveaxis(const Tensor& x, std::int64_t source, std::int64_t destination) 
     Ints order = every_axis(rank);
     std::erase(order, moved);
     order.insert(order.begin() + normalize_axis(destination, rank), moved);
-    return reorder(x, order);
+    return permuted(x, order);
   });
 }
 

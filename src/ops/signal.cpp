@@ -1,5 +1,6 @@
 #include <tenrill/core/buffer.h>
 #include <tenrill/ops/fft.h>
+#include <tenrill/ops/reshape.h>
 #include <tenrill/ops/signal.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <numeric>
 
 #include "ops/along.h"
+#include "ops/elementwise.h"
 
 namespace tenrill::signal {
 
@@ -80,9 +82,9 @@ Tensor frame(const Tensor& x, std::int64_t frame_length, std::int64_t frame_step
     // Frames are gathered from the longest blocks that they all consist of.
     const std::int64_t block = std::gcd(frame_length, frame_step);
     const Tensor blocks = with_time_as(fit_along(x, axis, used, fill), used / block, block);
-    const Tensor starts = with_number("Mul", with_axis(count_to(count), 1), frame_step / block);
-    const Tensor chosen = run("AddV2", {starts, count_to(frame_length / block)});
-    return with_time_as(run("GatherV2", {blocks, chosen, index_scalar(axis)}), count, frame_length);
+    const Tensor starts = with_number("Mul", with_axis(positions(0, count), 1), frame_step / block);
+    const Tensor chosen = run("AddV2", {starts, positions(0, frame_length / block)});
+    return with_time_as(gather_along(blocks, chosen, axis), count, frame_length);
   });
 }
 
@@ -101,13 +103,13 @@ Tensor overlap_and_add(const Tensor& frames, std::int64_t frame_step) {
     // shifted one piece further than the last, and the columns are what overlaps.
     const Dim pieces = larger(ceil_div(length, frame_step), 1);
     const Dim row = count + pieces;
-    Tensor x = with_dims(frames, Dims{batch, count, length});
+    Tensor x = with_dims(widened(frames), Dims{batch, count, length});
     x = pad_along(pad_along(x, 2, 0, pieces * frame_step - length), 1, 0, pieces);
     x = swapped(with_dims(x, Dims{batch, row, pieces, frame_step}), 1, 2);
     const Dim shorter = (row - 1) * frame_step;
     x = slice_along(with_dims(x, Dims{batch, pieces * row * frame_step}), 1, 0, pieces * shorter);
     x = run("Sum", {with_dims(x, Dims{batch, pieces, shorter}), int32_scalar(1)});
-    return with_dims(slice_along(x, 1, 0, sizes.back()), sizes);
+    return convert(with_dims(slice_along(x, 1, 0, sizes.back()), sizes), frames.dtype());
   });
 }
 
@@ -151,7 +153,7 @@ Tensor inverse_stft_window(const Tensor& forward_window, std::int64_t frame_step
     const Tensor rows =
         with_dims(fit_along(forward_window, 0, pieces * frame_step), Dims{pieces, frame_step});
     const Tensor energy = run("Sum", {run("Square", {rows}), int32_scalar(0)});
-    return slice_along(as_vector(run("RealDiv", {rows, energy})), 0, 0, length);
+    return slice_along(flatten(run("RealDiv", {rows, energy})), 0, 0, length);
   });
 }
 

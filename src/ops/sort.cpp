@@ -6,8 +6,8 @@
 
 #include <limits>
 
+#include "ops/along.h"
 #include "ops/elementwise.h"
-#include "ops/layout.h"
 
 namespace tenrill {
 
@@ -53,10 +53,6 @@ Tensor search(const Tensor& sorted_keys, const Tensor& keys, bool right) {
   return run("Reshape", {places, shape_vector(keys)});
 }
 
-Tensor pick(const Tensor& vector, const Tensor& indices) {
-  return run("GatherV2", {vector, indices, index_scalar(0)});
-}
-
 }  // namespace
 
 Tensor sort(const Tensor& x, const SortOptions& options) {
@@ -97,7 +93,7 @@ Tensor unique(const Tensor& x) {
   return with_context("unique", [&] {
     const Tensor sorted = in_order(flatten(x), {}).values;
     const Tensor counts = dispatch("UniqueWithCounts", {order_key(sorted)})[2];
-    return pick(sorted, cumsum(counts, {.exclusive = true}));
+    return gather_along(sorted, cumsum(counts, {.exclusive = true}), 0);
   });
 }
 
@@ -107,7 +103,7 @@ Unique unique_all(const Tensor& x) {
     const std::vector<Tensor> runs =
         dispatch("UniqueWithCounts", {order_key(sorted.values)}, {{"out_idx", DType::int64}});
     const Tensor starts = cumsum(runs[2], {.exclusive = true});
-    return Unique{pick(sorted.values, starts), pick(sorted.indices, starts),
+    return Unique{gather_along(sorted.values, starts, 0), gather_along(sorted.indices, starts, 0),
                   search(runs[0], order_key(x), false), runs[2]};
   });
 }

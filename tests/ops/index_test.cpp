@@ -1,6 +1,8 @@
 #include <tenrill/core/index.h>
 #include <tenrill/core/literal.h>
+#include <tenrill/graph/session.h>
 #include <tenrill/ops/creation.h>
+#include <tenrill/ops/gather.h>
 
 #include <sstream>
 
@@ -84,8 +86,9 @@ TEST(Index, NamesWhatIsWrong) {
   const tr::Tensor x = counting({2, 4});
   EXPECT_ERROR(x(0, -5), "index -5 is out of range for axis 1 with size 4");
   EXPECT_ERROR(x(SIZE_MAX), "out of range for axis 0 with size 2");
-  EXPECT_ERROR(x(tr::newaxis, 0, tr::tensor({1, 4})), "out of range for axis 1 with size 4");
-  EXPECT_ERROR(x.at(tr::tensor({-3})).set(0), "at(...).set", "axis 0 with size 2");
+  EXPECT_ERROR(x(tr::newaxis, 0, tr::tensor({1, 4})),
+               "index 4 is out of range for axis 1 with size 4");
+  EXPECT_ERROR(x.at(tr::tensor({-3})).set(0), "at(...).set", "index -3", "axis 0 with size 2");
   EXPECT_ERROR(x(tr::tensor({true})), "mask bool[1] does not match axis 0 with size 2");
   EXPECT_ERROR(x(0, 0, 0), "too many indices: 3 for int32[2,4]");
   EXPECT_ERROR(x("..., ..."), "only one ellipsis");
@@ -96,6 +99,22 @@ TEST(Index, NamesWhatIsWrong) {
   for (const char* bad :
        {"1:2:3:4", "a", "1,,2", ",", "1 2", "1.5", "+-1", "99999999999999999999"}) {
     EXPECT_ERROR(x(bad), bad, "expected a 64-bit integer");
+  }
+}
+
+TEST(Index, NamesTheAxisWhenAGraphRuns) {
+  const tr::Graph graph;
+  tr::Tensor indices;
+  std::vector<tr::Tensor> results;
+  {
+    const tr::GraphScope scope(graph);
+    const tr::Tensor x = counting({2, 4});
+    indices = graph.placeholder(tr::DType::int32, {-1});
+    results = {x(":", indices), x.at(":", indices).set(0), tr::take(x, indices, 1)};
+  }
+  const tr::Session session(graph);
+  for (const tr::Tensor& result : results) {
+    EXPECT_ERROR(session.run({{indices, tr::tensor({0, -5})}}, {result}), "axis 1 with size 4");
   }
 }
 

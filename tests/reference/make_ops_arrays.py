@@ -72,12 +72,17 @@ for ends in [[5], [0], [-2], [2.5], [2, 6], [6, 2], [6, 2, -1], [0, 1, 0.1], [2,
 for dtype in [np.float32, np.float16, np.uint8, np.int32]:
     check("arange", np.arange, [1, 9, 3], dtype=dtype)
     case("arange", [dtype(4)], np.arange(4, dtype=dtype))
+case("arange", [np.float32(0), 500, 0.1], np.float32(np.arange(5000) * 0.1))
+for ends in [[0, 2**62, 2**61 - 1], [2**60, 2**60 + 3], [0, 2**53 + 1, 2**53]]:
+    case("arange", ends, np.array(range(*ends)))
+refuses("arange", [-(2**63), 2**63 - 1, 2**62], "more than int64")
 refuses("arange", [0, 1, 0.25], "0.25 does not fit", dtype=np.int32)
 for name in ["linspace", "logspace"]:
     for num, endpoint in [(5, True), (4, False), (1, True), (0, True), (-1, True)]:
         check(name, getattr(np, name), [-1, 2], num=num, endpoint=endpoint)
     check(name, getattr(np, name), [np.float32(2), np.float32(0.5)], num=7, endpoint=True)
     check(name, getattr(np, name), [-1, 1.5], num=4, endpoint=True, dtype=np.int32)
+case("logspace", [0, 9], 10 ** np.arange(10), num=10, endpoint=True, dtype=np.int64)
 for name in ["eye", "tri"]:
     for rows, columns, k in [(3, None, 0), (2, 4, 1), (4, 2, -1), (0, 2, 0), (2, 2, 5)]:
         expected = getattr(np, name)(rows, columns, k, np.int8)
@@ -316,7 +321,12 @@ for axis in [None, 2]:
     check("gather", tf.gather, [x, sample((3, 2), np.int32, 0, 2)], axis=axis, batch_dims=1)
 for index in [4, -5]:
     ids = np.int32([index])
-    raises("take", [x, ids], lambda ids=ids: x.take(ids, 1), "axis 1 with size 4", axis=1)
+    message = f"index {index} is out of range for axis 1 with size 4"
+    raises("take", [x, ids], lambda ids=ids: x.take(ids, 1), message, axis=1)
+    refuses("gather", [x[:, :, :0], ids], message, axis=1, batch_dims=0)
+    refuses("take_along_axis", [x, ids[None, None]], message, axis=1)
+refuses("take", [x, np.uint64([2**64 - 1])], f"index {2**64 - 1} is out of range", axis=1)
+refuses("unsorted_segment_sum", [x, np.uint64([0, 1, 2**64 - 1])], "out of range", num_segments=2)
 check("take_along_axis", np.take_along_axis, [x[:1], sample((2, 4, 2), np.int32, 0, 2)], axis=-1)
 for shape, axis in [((3,), 0), ((3, 4), 0), ((4, 3), 1), ((5,), 1)]:
     check("boolean_mask", tf.boolean_mask, [x, sample(shape, bool)], axis=axis)

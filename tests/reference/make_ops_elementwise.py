@@ -82,6 +82,8 @@ binary("pow power", exact(np.power), INTEGERS, 0, 5)
 for dtype in FLOATS + COMPLEX:
     a, b = sample((2, 3), dtype, 0.5, 2), sample((3,), dtype, -2, 2)
     case("pow", [a, b], in_float64(np.power)(a, b))
+a, b = np.complex64([[0], [2j]]), np.complex64([0, 2])
+case("pow", [a, b], a**b)
 raises("pow", [np.int32([2]), -1], lambda: np.int32([2]) ** -1, "negative")
 binary("maximum", np.maximum, [*REALS, bool], special=True)
 binary("minimum", np.minimum, [*REALS, bool], special=True)
@@ -146,6 +148,14 @@ for name in ["exp", "exp2", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh"
     unary(name, in_float64(getattr(np, name)), SOME, -1, 1)
 for name in ["sqrt", "log", "log2", "log10", "log1p"]:
     unary(name, in_float64(getattr(np, name)), SOME, 1, 9)
+for dtype, reach in [(np.float32, 10), (np.float64, 22)]:
+    # Exactly, since `floor(log10(x))` counts digits.
+    whole = np.arange(-reach, reach + 1, dtype=dtype)
+    case("log10", [np.array([f"1e{n:.0f}" for n in whole], dtype)], whole, tolerance=0)
+    whole = np.arange(-120, 121, dtype=dtype)
+    case("log2", [np.ldexp(dtype(1), np.int32(whole))], whole, tolerance=0)
+    case("exp2", [whole], np.ldexp(dtype(1), np.int32(whole)), tolerance=0)
+case("log10", [10 ** np.arange(19)], np.arange(19.0), tolerance=0)
 unary("rsqrt", in_float64(lambda x: 1 / np.sqrt(x)), SOME, 1, 9)
 for name in ["sin", "cos", "tan", "sinh", "cosh", "tanh"]:
     low, high = (1, 4) if name == "cosh" else (0, 0.9)
@@ -169,6 +179,7 @@ for decimals in [-1, 2]:
     for dtype in FLOATS[2:]:
         x = sample((9,), dtype, -99, 99)
         case("round", [x], np.round(x, decimals), decimals=decimals)
+case("round", [np.float32([1e30, 0.5])], np.float32([1e30, 0.5]), decimals=10)
 refuses("round", [np.int32([15])], "expected floats", decimals=-1)
 for x in [np.int32([3]), np.float16(SPECIAL), np.float64(SPECIAL), SPECIAL.view(np.complex64)]:
     case("nan_to_num", [x], np.nan_to_num(x, nan=7), nan=7)

@@ -83,7 +83,7 @@ struct Eig {
 
 /// The conjugate transpose of each matrix.
 TENRILL_API Tensor adjoint(const Tensor& a);
-/// The sum of each matrix's diagonal.
+/// The sum of each matrix's diagonal, in the dtype that `sum` gives.
 TENRILL_API Tensor trace(const Tensor& a, const TraceOptions& options = {});
 /// The cross product of vectors of size 3, which broadcast.
 TENRILL_API Tensor cross(const Tensor& a, const Tensor& b, const CrossOptions& options = {});
@@ -110,7 +110,7 @@ TENRILL_API Tensor cholesky_solve(const Tensor& factor, const Tensor& b);
 TENRILL_API Tensor lstsq(const Tensor& a, const Tensor& b, const RankOptions& options = {});
 /// The Moore-Penrose pseudo-inverse.
 TENRILL_API Tensor pinv(const Tensor& a, const RankOptions& options = {});
-/// The number of singular values that are not negligible, as int64.
+/// The number of singular values that are not negligible, as int64. Throws if one is not finite.
 TENRILL_API Tensor matrix_rank(const Tensor& a, const RankOptions& options = {});
 
 /// The lower triangular `l` for which `matmul(l, adjoint(l))` is `a`. As in TensorFlow, a matrix

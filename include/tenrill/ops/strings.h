@@ -95,7 +95,8 @@ TENRILL_API Tensor to_dense(const Ragged& rows);
 
 /// Whether each whole string matches a pattern.
 TENRILL_API Tensor regex_full_match(const Tensor& x, std::string_view pattern);
-/// Each string with the matches of a pattern rewritten. In `rewrite`, `\1` is the first group.
+/// Each string with the matches of a pattern rewritten. In `rewrite`, `\1` is the first group,
+/// which must exist.
 TENRILL_API Tensor regex_replace(const Tensor& x, std::string_view pattern,
                                  std::string_view rewrite, const ReplaceOptions& options = {});
 
