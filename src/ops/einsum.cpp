@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "ops/along.h"
+#include "ops/elementwise.h"
 #include "ops/products.h"
 
 namespace tenrill {
@@ -68,6 +70,16 @@ Equation parse(std::string_view text) {
   return equation;
 }
 
+// Each named axis of an operand, with its label.
+std::vector<std::pair<char, std::size_t>> named_axes(const std::string& term, const Tensor& x) {
+  std::vector<std::pair<char, std::size_t>> axes;
+  const std::size_t open = term.find(dots);
+  for (std::size_t i = 0; i < term.size(); ++i) {
+    if (i != open) axes.emplace_back(term[i], i < open ? i : x.rank() - (term.size() - i));
+  }
+  return axes;
+}
+
 void check_operands(const Equation& equation, const std::vector<Tensor>& operands) {
   if (operands.size() != equation.inputs.size()) {
     fail("got {} operands; expected {}", operands.size(), equation.inputs.size());
@@ -84,15 +96,46 @@ void check_operands(const Equation& equation, const std::vector<Tensor>& operand
       fail("operand {} is {}, whose rank does not fit \"{}\"", i, describe(x), spelled(term));
     }
     if (unnamed > 0 && !has(equation.output, dots)) fail("the output needs a \"...\"");
-    std::int64_t axis = 0;
-    for (const char label : term) {
-      const std::int64_t size = label == dots ? Shape::unknown : x.shape()[axis];
-      axis += label == dots ? unnamed : 1;
-      if (size != Shape::unknown && sizes.emplace(label, size).first->second != size) {
+    for (const auto& [label, axis] : named_axes(term, x)) {
+      const std::int64_t size = x.shape().dims()[axis];
+      if (size == Shape::unknown || size == 1) continue;
+      if (sizes.emplace(label, size).first->second != size) {
         fail("'{}' has size {}, but size {} in operand {}", label, sizes[label], size, i);
       }
     }
   }
+}
+
+// The size of each label in one operand. The axes of a diagonal do not broadcast.
+std::map<char, Dim> label_sizes(const std::string& term, const Tensor& x) {
+  std::map<char, Dim> sizes;
+  for (const auto& [label, axis] : named_axes(term, x)) {
+    const Dim size = dim(x, static_cast<std::int64_t>(axis));
+    const auto [entry, is_new] = sizes.emplace(label, size);
+    if (is_new) continue;
+    entry->second = agreed(entry->second, size,
+                           fmt::format("the axes '{}' of {} differ in size", label, describe(x)));
+  }
+  return sizes;
+}
+
+// The kernel broadcasts only the axes of an ellipsis; NumPy, named ones too.
+Tensor stretched(const Tensor& x, const std::string& term, const Tensor& other,
+                 const std::string& other_term) {
+  if (!x.shape().has_rank() || !other.shape().has_rank()) return x;
+  const std::map<char, Dim> own = label_sizes(term, x);
+  const std::map<char, Dim> others = label_sizes(other_term, other);
+  Dims sizes = dims(x);
+  bool may_grow = false;
+  for (const auto& [label, axis] : named_axes(term, x)) {
+    const Dim& size = own.at(label);
+    const auto match = others.find(label);
+    const bool stays =
+        match == others.end() || match->second.is(1) || (size.known() && !size.is(1));
+    sizes[axis] = stays ? size : broadcast_dims({size}, {match->second})[0];
+    may_grow = may_grow || !stays;
+  }
+  return may_grow ? broadcast(x, sizes) : x;
 }
 
 // The labels of `term` that the output, or an input after the first `done`, still needs.
@@ -111,14 +154,16 @@ Tensor evaluate(const Equation& equation, const std::vector<Tensor>& operands) {
   const auto step = [](std::vector<Tensor> inputs, const std::string& from, const std::string& to) {
     return run("Einsum", {std::move(inputs)}, {{"equation", from + "->" + spelled(to)}});
   };
-  Tensor result = multipliable(operands[0]);
+  Tensor result = widened(multipliable(operands[0]));
   std::string term = equation.inputs[0];
   if (operands.size() == 1) return step({result}, spelled(term), equation.output);
   for (std::size_t i = 1; i < operands.size(); ++i) {
     const std::string& next = equation.inputs[i];
     std::string kept =
         i + 1 == operands.size() ? equation.output : still_needed(term + next, equation, i + 1);
-    result = step({result, multipliable(operands[i])}, spelled(term) + ',' + spelled(next), kept);
+    const Tensor right = widened(multipliable(operands[i]));
+    result = step({stretched(result, term, right, next), stretched(right, next, result, term)},
+                  spelled(term) + ',' + spelled(next), kept);
     term = std::move(kept);
   }
   return result;

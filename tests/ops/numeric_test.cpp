@@ -33,6 +33,11 @@ Results qr(const Call& c) {
   return {tr::matmul(q, r), tr::abs(r)};
 }
 
+Results full_qr(const Call& c) {
+  const auto [q, r] = linalg::qr(c[0], {.full_matrices = true});
+  return {tr::matmul(q, r), tr::matmul(q, linalg::adjoint(q))};
+}
+
 Results svd(const Call& c) {
   const auto [u, s, vh] = linalg::svd(c[0], {.full_matrices = false});
   return {tr::matmul(tr::matmul(u, diagonal(s, u.dtype())), vh), s, tr::abs(u), tr::abs(vh)};
@@ -51,6 +56,16 @@ Results eigh(const Call& c) {
 Results eig(const Call& c) {
   const auto [w, v] = linalg::eig(c[0]);
   return tr::matmul(tr::matmul(v, diagonal(w, w.dtype())), linalg::inv(v));
+}
+
+linalg::RankOptions cut_off(const Call& c) {
+  if (!c.has("rtol")) return {};
+  return {.rtol = c.number("rtol")};
+}
+
+fft::ShiftOptions shifted(const Call& c) {
+  if (!c.has("axes")) return {};
+  return {.axes = c.integers("axes")};
 }
 
 fft::FftOptions one_axis(const Call& c) {
@@ -72,7 +87,9 @@ TEST(Numeric, AgreesWithNumPy) {
   cases::check(
       "numeric", {"products.h", "linalg.h", "fft.h"},
       {
-          ENTRY("matmul", tr::matmul(c[0], c[1], {.transpose_a = c.flag("transpose")})),
+          ENTRY("matmul", tr::matmul(c[0], c[1],
+                                     {.transpose_a = c.flag("transpose"),
+                                      .transpose_b = c.flag("transpose_b")})),
           BINARY(dot),
           BINARY(vdot),
           BINARY(inner),
@@ -82,26 +99,31 @@ TEST(Numeric, AgreesWithNumPy) {
           ENTRY("tensordot/count", tr::tensordot(c[0], c[1])),
           ENTRY("einsum", tr::einsum(c.text("equation"), c.inputs)),
           UNARY(linalg::adjoint),
-          BINARY(linalg::cross),
+          ENTRY("linalg::cross",
+                linalg::cross(c[0], c[1], {.axis = c.optional_integer("axis").value_or(-1)})),
           UNARY(linalg::inv),
           UNARY(linalg::det),
           UNARY(linalg::cholesky),
           UNARY(linalg::eigvalsh),
           UNARY(linalg::svdvals),
-          UNARY(linalg::pinv),
-          UNARY(linalg::matrix_rank),
+          ENTRY("linalg::pinv", linalg::pinv(c[0], cut_off(c))),
+          ENTRY("linalg::matrix_rank", linalg::matrix_rank(c[0], cut_off(c))),
           BINARY(linalg::solve),
           BINARY(linalg::cholesky_solve),
-          BINARY(linalg::lstsq),
+          ENTRY("linalg::lstsq", linalg::lstsq(c[0], c[1], cut_off(c))),
+          ENTRY("linalg::solve_triangular/adjoint",
+                linalg::solve_triangular(c[0], c[1], {.adjoint = true})),
           ENTRY("linalg::solve_triangular", linalg::solve_triangular(c[0], c[1], {.lower = false})),
           ENTRY("linalg::trace", linalg::trace(c[0], {.offset = c.integer("k")})),
           ENTRY("linalg::matrix_power", linalg::matrix_power(c[0], c.integer("n"))),
           ENTRY("linalg::norm/all", linalg::norm(c[0])),
-          ENTRY("linalg::norm",
-                linalg::norm(c[0], {.ord = c.number("ord"), .axis = c.integers("axis")})),
+          ENTRY("linalg::norm", linalg::norm(c[0], {.ord = c.number("ord"),
+                                                    .axis = c.integers("axis"),
+                                                    .keepdims = c.flag("keepdims")})),
           ENTRY("linalg::eigvals", tr::sort(tr::abs(linalg::eigvals(c[0])))),
           {"linalg::slogdet", slogdet},
           {"linalg::qr", qr},
+          {"linalg::qr/full", full_qr},
           {"linalg::svd", svd},
           {"linalg::svd/full", full_svd},
           {"linalg::eigh", eigh},
@@ -110,8 +132,8 @@ TEST(Numeric, AgreesWithNumPy) {
           TRANSFORMS(fft::ifft),
           TRANSFORMS(fft::rfft),
           TRANSFORMS(fft::irfft),
-          UNARY(fft::fftshift),
-          UNARY(fft::ifftshift),
+          ENTRY("fft::fftshift", fft::fftshift(c[0], shifted(c))),
+          ENTRY("fft::ifftshift", fft::ifftshift(c[0], shifted(c))),
           ENTRY("fft::fftfreq", fft::fftfreq(c.integer("n"), {.d = 0.1})),
           ENTRY("fft::rfftfreq", fft::rfftfreq(c.integer("n"), {.d = 0.1})),
       });

@@ -48,7 +48,8 @@ TENRILL_API Tensor tensordot(const Tensor& a, const Tensor& b,
                              const std::vector<std::int64_t>& axes_b);
 
 /// An Einstein sum such as "bij,bjk->bik" or "...ii". Without "->", the result has the letters
-/// that occur once, in alphabetical order. Operands are contracted from left to right.
+/// that occur once, in alphabetical order. Axes of size 1 broadcast between operands, which are
+/// contracted from left to right.
 TENRILL_API Tensor einsum(std::string_view equation, const std::vector<Tensor>& operands);
 
 /// As above: `einsum("ij,jk", a, b)`.
