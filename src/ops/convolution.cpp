@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "ops/along.h"
+#include "ops/elementwise.h"
 #include "ops/sliding.h"
 
 namespace tenrill {
@@ -19,6 +20,7 @@ struct Convolution {
   template <class Options>
   Convolution(std::size_t axes, const Tensor& input, const Tensor& weights, const Options& options)
       : count(axes),
+        dtype(input.dtype()),
         x(with_spatial_rank("input", input, axes)),
         filter(with_spatial_rank("filter", weights, axes)),
         strides(per_axis("strides", options.strides, axes, {1})),
@@ -52,6 +54,12 @@ struct Convolution {
     filter = with_dims(filter, sizes);
   }
 
+  // Of the kernels, only `Conv2D` keeps the totals of 16-bit floats in float32.
+  void widen() {
+    x = widened(x);
+    filter = widened(filter);
+  }
+
   [[nodiscard]] bool dilated() const { return std::ranges::max(dilations) > 1; }
 
   [[nodiscard]] Slide slide(std::size_t i) const {
@@ -61,6 +69,7 @@ struct Convolution {
   static std::int64_t axis(std::size_t i) { return static_cast<std::int64_t>(i) + 1; }
 
   std::size_t count;
+  DType dtype;  // the result's
   Tensor x;
   Tensor filter;
   Ints strides;
@@ -96,12 +105,14 @@ Tensor padded_input(const Convolution& c) {
   return x;
 }
 
-// For an empty batch, oneDNN gives the input's shape in place of the result's.
-Tensor empty_result(const Convolution& c, const Dim& channels) {
-  Dims sizes = {0};
+// What `kernel` gives, in the result's shape: for an empty batch, oneDNN gives the input's.
+template <class Work>
+Tensor shaped(const Convolution& c, const Dim& channels, Work kernel) {
+  Dims sizes = {dim(c.x, 0)};
+  if (sizes[0].value() > 0) return convert(kernel(), c.dtype);
   for (std::size_t i = 0; i < c.count; ++i) sizes.push_back(c.slide(i).output);
   sizes.push_back(channels);
-  return with_dims(c.x, sizes);
+  return convert(with_dims(sizes[0].is(0) ? c.x : kernel(), sizes), c.dtype);
 }
 
 // For the kernels that cannot dilate or stride: each phase of the dilation becomes a batch of its
@@ -140,18 +151,20 @@ Tensor convolve(const char* name, std::size_t count, const Tensor& input, const 
                 const ConvOptions& options) {
   return with_context(name, [&] {
     Convolution c(count, input, filter, options);
+    if (count == 3) c.widen();
     c.check_groups(options.groups);
     c.x = fitting(c.x, c.window, c.margins,
                   c.channels(dim(c.filter, -2) * options.groups, options.groups));
-    if (c.x.shape()[0] == 0) return empty_result(c, dim(c.filter, -1));
-    if (count == 3 && c.dilated()) return by_phases(c, "Conv3D", options.groups);
-    const Attributes settings = {{"strides", kernel_sizes(c.strides)},
-                                 {"dilations", kernel_sizes(c.dilations)},
-                                 {"padding", c.margins.attribute()}};
-    if (count < 3) return run_kernel("Conv2D", padded_input(c), c.filter, settings);
-    return by_groups(
-        padded_input(c), c.filter, options.groups,
-        [&](const Tensor& x, const Tensor& f) { return run_kernel("Conv3D", x, f, settings); });
+    return shaped(c, dim(c.filter, -1), [&] {
+      if (count == 3 && c.dilated()) return by_phases(c, "Conv3D", options.groups);
+      const Attributes settings = {{"strides", kernel_sizes(c.strides)},
+                                   {"dilations", kernel_sizes(c.dilations)},
+                                   {"padding", c.margins.attribute()}};
+      if (count < 3) return run_kernel("Conv2D", padded_input(c), c.filter, settings);
+      return by_groups(
+          padded_input(c), c.filter, options.groups,
+          [&](const Tensor& x, const Tensor& f) { return run_kernel("Conv3D", x, f, settings); });
+    });
   });
 }
 
@@ -160,12 +173,14 @@ Tensor convolve_depthwise(const char* name, std::size_t count, const Tensor& inp
   return with_context(name, [&] {
     constexpr const char* op = "DepthwiseConv2dNative";
     Convolution c(count, input, filter, options);
+    c.widen();
     c.x = fitting(c.x, c.window, c.margins, c.channels(dim(c.filter, -2), 1));
-    if (c.x.shape()[0] == 0) return empty_result(c, dim(c.filter, -2) * dim(c.filter, -1));
-    if (c.dilated() || c.strides.front() != c.strides.back()) return by_phases(c, op, 1);
-    return run_kernel(
-        op, padded_input(c), c.filter,
-        {{"strides", kernel_sizes(Ints(2, c.strides[0]))}, {"padding", c.margins.attribute()}});
+    return shaped(c, dim(c.filter, -2) * dim(c.filter, -1), [&] {
+      if (c.dilated() || c.strides.front() != c.strides.back()) return by_phases(c, op, 1);
+      return run_kernel(
+          op, padded_input(c), c.filter,
+          {{"strides", kernel_sizes(Ints(2, c.strides[0]))}, {"padding", c.margins.attribute()}});
+    });
   });
 }
 
@@ -206,6 +221,7 @@ Tensor convolve_transposed(const char* name, std::size_t count, const Tensor& in
                            const Tensor& filter, const ConvTransposeOptions& options) {
   return with_context(name, [&] {
     Convolution c(count, input, filter, options);
+    c.widen();
     c.check_groups(options.groups);
     c.x = fitting(c.x, c.window, Margins("same", count), c.channels(dim(c.filter, -1), 1));
     const Ints given = options.output_size.values.empty()
@@ -233,7 +249,7 @@ Tensor convolve_transposed(const char* name, std::size_t count, const Tensor& in
       const Dim start = c.margins.slide(i, sizes[i], c.window[i], c.strides[i]).before;
       y = slice_along(fit_along(y, axis, start + sizes[i]), axis, start, sizes[i]);
     }
-    return y;
+    return convert(y, c.dtype);
   });
 }
 

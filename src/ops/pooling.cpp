@@ -1,6 +1,7 @@
 #include <tenrill/ops/pooling.h>
 
 #include "ops/along.h"
+#include "ops/elementwise.h"
 #include "ops/sliding.h"
 
 namespace tenrill {
@@ -27,7 +28,7 @@ Tensor pool(const char* name, std::string_view op, std::size_t count, const Tens
     x = fitting(x, Dims(sizes.begin(), sizes.end()), margins,
                 checked_order(channels, 1, channels, "the input has no channels"));
     if (count == 1) x = with_axis(x, 1);
-    if (count == 3 && dtype == DType::float16) x = convert(x, DType::float32);
+    if (op != "MaxPool") x = widened(x);
     x = run(op, {x},
             {{"ksize", kernel_sizes(sizes)},
              {"strides", kernel_sizes(strides)},

@@ -15,3 +15,7 @@ foreach(source IN LISTS families)
   tenrill_test(ops_${family}_test SOURCES ${source} LABELS core REFERENCE ${reference})
   target_link_libraries(ops_${family}_test PRIVATE op_cases)
 endforeach()
+
+add_test(NAME ops_empty_batch_onednn_test COMMAND ops_empty_batch_test)
+set_tests_properties(ops_empty_batch_onednn_test PROPERTIES LABELS core ENVIRONMENT
+                                                            TF_ENABLE_ONEDNN_OPTS=1)

@@ -1,4 +1,6 @@
-#include <tenrill/graph/graph.h>
+#include <tenrill/core/literal.h>
+#include <tenrill/graph/scope.h>
+#include <tenrill/graph/session.h>
 #include <tenrill/ops/activations.h>
 #include <tenrill/ops/audio.h>
 #include <tenrill/ops/convolution.h>
@@ -9,6 +11,9 @@
 #include <tenrill/ops/random.h>
 #include <tenrill/ops/signal.h>
 #include <tenrill/ops/strings.h>
+
+#include <set>
+#include <thread>
 
 #include "ops/cases.h"
 #include "support/support.h"
@@ -30,6 +35,25 @@ Options sliding(const Call& c) {
 
 Results parts(const tr::strings::Ragged& rows) { return {rows.values, rows.row_splits}; }
 Results parts(const tr::audio::Wav& wav) { return {wav.audio, wav.sample_rate}; }
+
+tr::strings::FormatOptions format(const Call& c) {
+  return {.precision = c.optional_integer("precision"),
+          .scientific = c.flag("scientific"),
+          .shortest = c.flag("shortest"),
+          .width = c.optional_integer("width"),
+          .fill = c.has("fill") ? c.text("fill")[0] : ' '};
+}
+
+// What is read back after writing. Each call has its own file.
+Results written(const Call& c) {
+  static const support::TempDir folder;
+  static int count = 0;
+  const std::filesystem::path path = folder / std::to_string(++count);
+  const std::optional<tr::Operation> write = tr::write_file(path, c[0]);
+  if (!write) return tr::read_file(path);
+  const tr::ControlDependencies after({*write});
+  return tr::read_file(path);
+}
 
 // An entry that calls the function of its name.
 #define CALL(f, ...) ENTRY(#f, tr::f(__VA_ARGS__))
@@ -82,7 +106,14 @@ std::vector<cases::Entry> signals() {
       CALL(signal::overlap_and_add, c[0], c.integer("step")),
       CALL(signal::stft, c[0], c.integer("length"), c.integer("step")),
       CALL(signal::inverse_stft, c[0], c.integer("length"), c.integer("step")),
-      CALL(signal::hann_window, c.integer("length"), {.dtype = c.dtype()}),
+      ENTRY("signal::stft/window",
+            tr::signal::stft(c[0], c.integer("length"), c.integer("step"),
+                             {.fft_length = 11, .window = c[1], .pad_end = true})),
+      ENTRY("signal::inverse_stft/window",
+            tr::signal::inverse_stft(c[0], c.integer("length"), c.integer("step"),
+                                     {.fft_length = 11, .window = c[1]})),
+      CALL(signal::hann_window, c.integer("length"),
+           {.periodic = !c.flag("symmetric"), .dtype = c.dtype()}),
       CALL(signal::hamming_window, c.integer("length"), {.dtype = c.dtype()}),
       CALL(signal::inverse_stft_window, c[0], c.integer("step")),
       CALL(signal::linear_to_mel_weight_matrix, {.dtype = c.dtype()}),
@@ -133,6 +164,7 @@ std::vector<cases::Entry> files() {
       CALL(audio::encode_wav, c[0], 8000),
       ENTRY("audio::decode_wav", parts(tr::audio::decode_wav(c[0], {.desired_samples = 12}))),
       UNARY(read_file),
+      {"write_file", written},
   };
 }
 
@@ -142,10 +174,17 @@ std::vector<cases::Entry> strings() {
       CALL(strings::lower, c[0], {.utf8 = c.flag("utf8")}),
       CALL(strings::upper, c[0], {.utf8 = c.flag("utf8")}),
       CALL(strings::substr, c[0], 0, 3, {.utf8 = c.flag("utf8")}),
+      ENTRY("strings::substr/from", tr::strings::substr(c[0], c.integer("position"), -1)),
+      ENTRY("strings::regex_replace/first",
+            tr::strings::regex_replace(c[0], c.text("pattern"), c.text("rewrite"),
+                                       {.replace_global = false})),
       UNARY(strings::strip),
       CALL(strings::join, {c[0], c[0]}, {.separator = "-"}),
       CALL(strings::reduce_join, c[0], {.separator = "-"}),
-      ENTRY("strings::split", parts(tr::strings::split(c[0], {.separator = c.text("separator")}))),
+      ENTRY("strings::split",
+            parts(tr::strings::split(c[0],
+                                     {.separator = c.text("separator"),
+                                      .maxsplit = c.optional_integer("maxsplit").value_or(-1)}))),
       CALL(strings::to_dense, {c[0], c[1]}),
       CALL(strings::regex_full_match, c[0], ".*b"),
       CALL(strings::regex_replace, c[0], "([a-z])", "<\\1>"),
@@ -153,9 +192,11 @@ std::vector<cases::Entry> strings() {
       CALL(strings::to_hash_bucket_strong, c[0], 1000, 1, 2),
       UNARY(strings::encode_base64),
       UNARY(strings::decode_base64),
-      ENTRY("strings::unicode_decode", parts(tr::strings::unicode_decode(c[0]))),
+      ENTRY("strings::unicode_decode",
+            parts(tr::strings::unicode_decode(
+                c[0], {.errors = c.has("errors") ? c.text("errors") : "replace"}))),
       CALL(strings::unicode_encode, {c[0], c[1]}),
-      UNARY(strings::as_string),
+      CALL(strings::as_string, c[0], format(c)),
       CALL(strings::to_number, c[0], c.dtype()),
   };
 }
@@ -170,10 +211,57 @@ TEST(Media, AgreesWithTensorFlow) {
                table);
 }
 
-TEST(Convolution, OfAnEmptyBatchHasTheResultsShape) {
-  const tr::Tensor x = tr::ones({0, 4, 4, 2});
-  EXPECT_EQ(tr::conv2d(x, tr::ones({2, 2, 2, 5})).shape(), tr::Shape({0, 3, 3, 5}));
-  EXPECT_EQ(tr::depthwise_conv2d(x, tr::ones({2, 2, 2, 3})).shape(), tr::Shape({0, 3, 3, 6}));
+TEST(Files, AreWrittenAndReadWhole) {
+  const support::TempDir folder;
+  const std::filesystem::path path = folder / "new" / "straße";
+  const std::string bytes("a\0b\xff", 4);
+  tr::write_file(path, tr::tensor("a longer text, which is replaced"));
+  tr::write_file(tr::tensor(path.string()), tr::tensor(bytes));
+  EXPECT_EQ(support::read_file(path), bytes);
+  EXPECT_TRUE(support::same(tr::read_file(path), tr::tensor(bytes)));
+  EXPECT_ERROR_CODE(tr::read_file(folder / "missing"), not_found);
+  EXPECT_ERROR(tr::read_file(folder.path()), "read_file", folder.path().string());
+  EXPECT_ERROR(tr::write_file(folder.path(), tr::tensor("")), "write_file", folder.path().string());
+}
+
+TEST(Files, AreReadEachTimeAGraphRuns) {
+  const support::TempDir folder;
+  const tr::Graph graph;
+  tr::Tensor contents;
+  {
+    const tr::GraphScope scope(graph);
+    contents = tr::read_file(folder / "file");
+  }
+  const tr::Session session(graph);
+  for (const char* text : {"first", "second"}) {
+    support::write_file(folder / "file", text);
+    EXPECT_TRUE(support::same(session.run({}, {contents})[0], tr::tensor(text)));
+  }
+}
+
+TEST(Random, ThreadsShareTheStreamWithoutRepeatsOrGaps) {
+  constexpr std::size_t thread_count = 4;
+  constexpr std::size_t draws = 200;
+  const auto draw = [] {
+    return tr::random::uniform({}, {.dtype = tr::DType::float64}).item<double>();
+  };
+  tr::random::set_seed(3);
+  std::set<double> alone;
+  for (std::size_t i = 0; i < thread_count * draws; ++i) alone.insert(draw());
+  ASSERT_EQ(alone.size(), thread_count * draws);
+
+  tr::random::set_seed(3);
+  std::vector<double> together(alone.size());
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(thread_count);
+    for (std::size_t t = 0; t < thread_count; ++t) {
+      threads.emplace_back([&, t] {
+        for (std::size_t i = 0; i < draws; ++i) together[t * draws + i] = draw();
+      });
+    }
+  }
+  EXPECT_EQ(std::set(together.begin(), together.end()), alone);
 }
 
 TEST(Random, TheStreamMovesOnAndRestarts) {

@@ -6,7 +6,7 @@ import keras
 import numpy as np
 import op_cases
 import tensorflow as tf
-from op_cases import refuses, sample, write
+from op_cases import bfloat16, refuses, sample, write
 
 
 def case(name, inputs, expected, /, **parameters):
@@ -15,7 +15,7 @@ def case(name, inputs, expected, /, **parameters):
 
 def activations(dtype):
     x = sample((2, 3, 4), dtype, -7, 7)
-    tolerance = {np.float16: 1e-2, np.float32: 1e-5, np.float64: 1e-7}[dtype]
+    tolerance = {bfloat16: None, np.float16: 1e-2, np.float32: 1e-5, np.float64: 1e-7}[dtype]
     for name in ["relu", "relu6", "leaky_relu", "elu", "selu", "gelu", "sigmoid", "silu"]:
         case(name, [x], getattr(tf.nn, name)(x), tolerance=tolerance)
     for name in ["log_sigmoid", "hard_sigmoid", "hard_silu", "mish", "softplus", "softsign"]:
@@ -92,6 +92,17 @@ def signals(dtype):
             case(f"signal::{name}", [], y, dtype=dtype, **sizes)
         inverse = tf.signal.inverse_stft_window_fn(step, tf.signal.hamming_window)
         case("signal::inverse_stft_window", [y.numpy()], inverse(length, y.dtype), **sizes)
+        symmetric = tf.signal.hann_window(length, False, y.dtype)
+        case("signal::hann_window", [], symmetric, dtype=dtype, symmetric=True, **sizes)
+        hamming = {"fft_length": 11, "window_fn": tf.signal.hamming_window}
+        spectra = tf.signal.stft(x, length, step, pad_end=True, **hamming)
+        case("signal::stft/window", [x, y.numpy()], spectra, **sizes, **near)
+        back = tf.signal.inverse_stft(spectra, length, step, **hamming)
+        case("signal::inverse_stft/window", [spectra.numpy(), y.numpy()], back, **sizes, **near)
+    refuses("signal::stft/window", [x, x[0]], "got the window", **sizes)
+    refuses("signal::stft", [x.astype(bfloat16)], "float32 or float64", **sizes)
+    refuses("signal::inverse_stft", [x], "complex", **sizes)
+    case("signal::stft", [x[:, :3]], tf.signal.stft(x[:, :3], length, step), **sizes)
     y = tf.signal.linear_to_mel_weight_matrix(dtype=tf.as_dtype(dtype))
     case("signal::linear_to_mel_weight_matrix", [], y, dtype=dtype, **near)
     refuses("signal::frame", [x], "frame_step", length=2, step=0)
@@ -118,7 +129,8 @@ def random(shape, real, integer):
 
 
 def images(x):
-    for method in ["bilinear", "nearest", "bicubic", "area", "lanczos3", "lanczos5", "gaussian"]:
+    kernels = ["lanczos3", "lanczos5", "gaussian", "mitchellcubic"]
+    for method in ["bilinear", "nearest", "bicubic", "area", *kernels]:
         for fancy in [False, True]:
             y = tf.image.resize(x, (3, 9), method, fancy, fancy)
             case("image::resize", [x], y, method=method, fancy=fancy, tolerance=1e-4)
@@ -142,6 +154,35 @@ def images(x):
     case("image::resize_with_crop_or_pad", [x], tf.image.resize_with_crop_or_pad(x, 2, 9))
 
 
+def odd_images():
+    x = sample((5, 6, 3), bfloat16, 0, 1)
+    wide = np.float32(x)
+    for method in ["bilinear", "bicubic", "area", "lanczos3"]:
+        case("image::resize", [x], tf.image.resize(wide, (3, 9), method), method=method)
+        refuses("image::resize", [wide[:0]], "image::resize", method=method)
+    y = tf.image.resize(wide, (3, 9), "nearest").numpy().astype(bfloat16)
+    case("image::resize", [x], y, method="nearest")
+    for dtype in [np.float16, bfloat16]:
+        for name in ["rgb_to_hsv", "hsv_to_rgb", "rgb_to_grayscale", "flip_up_down"]:
+            y = getattr(tf.image, name)(wide).numpy().astype(dtype)
+            case(f"image::{name}", [x.astype(dtype)], y)
+    pixels = tf.image.convert_image_dtype(wide, tf.uint8, saturate=True).numpy()
+    case("image::convert_image_dtype", [x], pixels, dtype=np.uint8)
+    case("image::convert_image_dtype", [pixels], (pixels / 255).astype(bfloat16), dtype=bfloat16)
+    refuses("image::convert_image_dtype", [wide > 0], "real numbers", dtype=np.uint8)
+    for name in ["rgb_to_hsv", "hsv_to_rgb"]:
+        refuses(f"image::{name}", [pixels], "convert_image_dtype")
+        refuses(f"image::{name}", [wide[..., :2]], "last axis of 3")
+    refuses("image::grayscale_to_rgb", [x], "last axis of 1")
+    for name in ["resize", "flip_left_right", "rot90", "resize_with_crop_or_pad"]:
+        refuses(f"image::{name}", [x[0]], "rank 3", method="area", k=1)
+    refuses("image::crop_to_bounding_box", [x], "1 or more", k=0)
+    for name in ["encode_png", "encode_jpeg"]:
+        refuses(f"image::{name}", [wide], "convert_image_dtype")
+        refuses(f"image::{name}", [pixels[None]], "one image")
+        refuses(f"image::{name}", [sample((2, 2, 5), np.uint8)], "channels")
+
+
 def codecs():
     x = sample((4, 4, 3), np.uint8, 0, 255)
     header = [54 + x.size, 0, 54, 40, 4, 4, 1 + (24 << 16), 0, x.size, 0, 0, 0, 0]
@@ -158,6 +199,9 @@ def codecs():
             y = tf.image.convert_image_dtype(pixels, tf.float32)
             case(f"image::{name}", [data], y, dtype=np.float32, **near)
             refuses(f"image::{name}", [b"not an image"], name, dtype=np.uint8)
+            refuses(f"image::{name}", [data[: len(data) // 2]], name, dtype=np.uint8)
+    refuses("image::decode_png", [np.array([files["png"]], object)], "scalar", dtype=np.uint8)
+    refuses("image::decode_png", [files["png"]], "expected uint8", dtype=np.int32)
     gif = bytes.fromhex("47494638396101000100800000ff80000000002c00000000010001000002024401003b")
     case("image::decode_gif", [gif], tf.io.decode_gif(gif))
     case("image::encode_png", [x], x)
@@ -170,6 +214,8 @@ def codecs():
     case("audio::decode_wav", [wav], list(tf.audio.decode_wav(wav, desired_samples=12)))
     refuses("audio::decode_wav", [wav[:20]], "decode_wav")
     case("read_file", [__file__], np.array(Path(__file__).read_bytes(), object))
+    case("write_file", [wav], np.array(wav, object))
+    refuses("write_file", [sound], "a scalar string")
     refuses("read_file", [__file__ + ".missing"], ".missing")
 
 
@@ -207,11 +253,83 @@ def strings(x):
         text = np.array(s.as_string(numbers).numpy(), object)
         check("as_string", text, [numbers])
         check("to_number", s.to_number(text, dtype), [text], dtype=dtype)
+    for options in [
+        {"precision": 2},
+        {"precision": 1, "scientific": True},
+        {"shortest": True},
+        {"width": 12},
+        {"width": 12, "fill": "0"},
+    ]:
+        floats = sample(x.shape, np.float64, -999, 999)
+        check("as_string", s.as_string(floats, **options), [floats], **options)
+    for dtype in [bool, np.uint64, bfloat16]:
+        others = sample(x.shape, dtype)
+        check("as_string", s.as_string(others), [others])
+    refuses("strings::as_string", [floats], "fill", width=12, fill="+")
+    refuses("strings::as_string", [floats], "precision", precision=-2)
+    refuses("strings::as_string", [numbers], "precision", precision=2)
+    refuses("strings::as_string", [floats > 0], "width", width=12)
+    refuses("strings::as_string", [floats], "both", scientific=True, shortest=True)
+    refuses("strings::decode_base64", [x], "decode_base64")
     refuses("strings::to_number", [x], "to_number", dtype=np.float32)
     refuses("strings::strip", [numbers], "expected strings")
 
 
-for float_type in [np.float16, np.float32, np.float64]:
+def odd_strings():
+    x, s = np.array([b"a b c", b"ab"], object), tf.strings
+
+    def check(name, expected, **parameters):
+        case(f"strings::{name}", [x], np.array(expected.numpy(), object), **parameters)
+
+    check("substr/from", s.substr(x, -2, 9), position=-2)
+    refuses("strings::substr/from", [x], "out of range", position=3)
+    check("regex_replace/first", s.regex_replace(x, "[ab]", "", False), pattern="[ab]", rewrite="")
+    refuses("strings::regex_replace/first", [x], "pattern", pattern="(", rewrite="")
+    for rewrite in [r"\2", r"\n"]:
+        refuses("strings::regex_replace/first", [x], "backslash", pattern="(a)", rewrite=rewrite)
+    rows = s.split(x, maxsplit=1)
+    case("strings::split", [x], [rows.values, rows.row_splits], separator="", maxsplit=1)
+    case("strings::split", [x[:0]], [x[:0], np.int64([0])], separator="")
+    case("strings::reduce_join", [x[:0]], np.array(b"", object))
+    invalid = np.array([b"a\xff"], object)
+    for errors in ["replace", "ignore"]:
+        rows = s.unicode_decode(invalid, "UTF-8", errors)
+        case("strings::unicode_decode", [invalid], [rows.values, rows.row_splits], errors=errors)
+    for errors in ["strict", "other"]:
+        refuses("strings::unicode_decode", [invalid], "unicode_decode", errors=errors)
+    points = np.int32([97, 98, 99])
+    for splits in [[0, 4], [0, 2], [1, 3], [0, 2, 1, 3], []]:
+        for name in ["to_dense", "unicode_encode"]:
+            refuses(f"strings::{name}", [points, np.int64(splits)], "splits")
+
+
+def short_floats(dtype):
+    """The answer is float32's, rounded once: a total in 16 bits stops growing early."""
+    x = sample((1, 48, 48, 2), dtype, 0.5, 1)
+    w = sample((48, 48, 2, 2), dtype, 0.5, 1)
+    wide, filters = np.float32(x), np.float32(w)
+
+    def check(name, inputs, expected, **parameters):
+        case(name, inputs, expected.numpy().astype(dtype), **parameters)
+
+    options = {"strides": [1], "padding": "VALID", "dilations": 1, "groups": 1}
+    check("conv2d", [x, w[1:]], tf.nn.conv2d(wide, filters[1:], 1, "VALID"), **options)
+    y = tf.nn.conv3d(wide[None], filters[None, 1:], [1] * 5, "VALID")
+    check("conv3d", [x[None], w[None, 1:]], y, **options)
+    y = tf.nn.conv2d_transpose(wide, filters, [1, 95, 95, 2], 1, "VALID")
+    check("conv2d_transpose", [x, w], y, size=[95], **options)
+    y = tf.nn.depthwise_conv2d(wide, filters, [1] * 4, "VALID")
+    check("depthwise_conv2d", [x, w], y, **options)
+    for name in ["avg_pool2d", "max_pool2d"]:
+        check(name, [x], getattr(tf.nn, name)(wide, 48, 1, "VALID"), window=[48], **options)
+    frames = np.full((200, 200), 0.7, dtype)
+    y = tf.signal.overlap_and_add(np.float32(frames), 1)
+    check("signal::overlap_and_add", [frames], y, step=1)
+    for name in ["softmax", "log_softmax"]:
+        check(name, [x.ravel()], getattr(tf.nn, name)(wide.ravel()), axis=-1)
+
+
+for float_type in [bfloat16, np.float16, np.float32, np.float64]:
     activations(float_type)
 for axes, float_type in [(1, np.float32), (2, np.float32), (2, np.float64), (3, np.float32)]:
     windows(axes, float_type)
@@ -221,6 +339,10 @@ random([2, 5], np.float32, np.int32)
 random([], np.float64, np.int64)
 images(sample((5, 6, 3), np.uint8, 0, 255))
 images(sample((2, 5, 6, 3), np.float32, 0, 1))
+odd_images()
+odd_strings()
+short_floats(np.float16)
+short_floats(bfloat16)
 codecs()
 case("random::set_seed", [], np.array([5, -(2**63)]))
 case("random::next_seed", [], np.array([5, 1 - 2**63]))
