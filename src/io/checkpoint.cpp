@@ -5,9 +5,11 @@
 
 #include <cerrno>
 #include <set>
+#include <sstream>
 
 #include "base/fail.h"
 #include "io/files.h"
+#include "io/text_proto.h"
 #include "proto/checkpoint.h"
 
 namespace tenrill::io {
@@ -20,18 +22,28 @@ bool exists_with(const fs::path& prefix, const char* suffix) {
   return fs::is_regular_file(prefix.string() + suffix, ignored);
 }
 
-// The file "checkpoint" names the latest in its first line, often by its path where it was trained.
+// People edit this file to choose a checkpoint, so the line can be anywhere, or commented out.
+std::string quoted_latest(const std::string& text) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (!skip_to_first_field(line).starts_with("model_checkpoint_path")) continue;
+    const std::size_t open = line.find_first_of("\"'");
+    const std::size_t close = open == line.npos ? open : line.find(line[open], open + 1);
+    if (close != line.npos) return line.substr(open + 1, close - open - 1);
+  }
+  fail(ErrorCode::data_loss, "its file \"checkpoint\" has no model_checkpoint_path");
+}
+
+// The file "checkpoint" names the latest, often by its path where it was trained.
 fs::path latest_in(const fs::path& folder) {
   if (!exists_with(folder, "/checkpoint")) {
     fail(ErrorCode::not_found, "the folder has no file \"checkpoint\". It holds: {}.",
          quoted_list(list_folder(folder)));
   }
-  const std::string text = read_start(folder / "checkpoint", 8192);
-  const std::size_t close = text.find('"', text.find('"') + 1);
-  if (close == std::string::npos) fail(ErrorCode::data_loss, "its file \"checkpoint\" names none");
+  const std::string text = quoted_latest(read_start(folder / "checkpoint", 8192));
   // A backslash is either part of a Windows path, which doubles it, or starts an octal escape.
   std::string name;
-  for (std::size_t at = text.find('"') + 1; at < close; ++at) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
     const bool is_escape = text[at] == '\\' && text[at + 1] >= '0' && text[at + 1] <= '3';
     name += is_escape ? static_cast<char>(std::stoi(text.substr(at + 1, 3), nullptr, 8)) : text[at];
     if (text[at] == '/' || (text[at] == '\\' && text[at + 1] == '\\')) name.clear();

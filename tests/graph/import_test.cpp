@@ -165,6 +165,11 @@ TEST(MetaGraphs, RestoreACheckpointByAnyOfItsNames) {
                       R"(model_checkpoint_path: "C:\\runs\\0\\mod\303\250le-1")"
                       "\r\n");
   EXPECT_TRUE(restores(meta, temp / "moved [1]", "y1"));
+  support::write_file(temp / "moved [1]/checkpoint",
+                      "# model_checkpoint_path: \"modèle-1\"\n"
+                      "all_model_checkpoint_paths: \"modèle-1\"\n"
+                      "model_checkpoint_path: 'modèle-2'\n");
+  EXPECT_TRUE(restores(meta, temp / "moved [1]", "y2"));
 }
 
 TEST(MetaGraphs, GoOnTrainingAsPythonDid) {
