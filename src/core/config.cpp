@@ -23,12 +23,41 @@ T in_range(const char* option, T value, T least, T most) {
 // Not <cctype>, which follows the program's locale.
 char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 
+// TensorFlow takes any name as a node is added, and then refuses to run any part of the graph.
+std::string checked_remote_device(std::string_view name) {
+  constexpr std::string_view word =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
+  constexpr std::string_view digits = word.substr(word.find('0'));
+  std::string_view rest = name;
+  const auto take = [&](std::string_view label, std::string_view letters) {
+    if (!rest.starts_with(label) || rest.substr(label.size()).find_first_of(letters) != 0)
+      return false;
+    rest.remove_prefix(std::min(rest.find_first_not_of(letters, label.size()), rest.size()));
+    return true;
+  };
+  take("/job:", word);
+  take("/replica:", digits);
+  take("/task:", digits);
+  if (take("/device:", word)) {
+    take(":", digits);
+  } else {
+    for (const char* type : {"/cpu:", "/CPU:", "/gpu:", "/GPU:"}) take(type, digits);
+  }
+  if (!rest.empty()) {
+    fail(R"("{}" is not a device's name; expected one such as "/job:worker/task:1/device:CPU:0")",
+         name);
+  }
+  return std::string(name);
+}
+
 }  // namespace
 
 std::string canonical_device(std::string_view name) {
   if (name.empty()) return "";
   // Another process's device, which a graph can name.
-  if (name.starts_with("/job:") && !name.starts_with("/job:localhost/")) return std::string(name);
+  if (name.starts_with("/job:") && !name.starts_with("/job:localhost/")) {
+    return checked_remote_device(name);
+  }
   std::string upper(name);
   std::ranges::transform(upper, upper.begin(), to_upper);
   std::string_view rest = upper;

@@ -24,7 +24,7 @@ struct Op {
 
   proto::OpDef def;
   std::vector<InputUse> uses;  ///< For each input argument.
-  /// The ranks that its inputs must have, where a kernel would abort on others; -1 for any.
+  /// The ranks that its inputs must have, where a kernel would abort on others.
   std::span<const int> ranks;
   /// Whether its kernel holds state, which clearing the kernel cache would lose.
   bool has_seed;

@@ -45,11 +45,24 @@ bool has_kernel_state(const proto::NodeDef& node) {
                            (op->has_shared_name && !is_set("shared_name")));
 }
 
+std::vector<Shape> declared_input_shapes(const proto::FunctionDef& definition) {
+  std::vector<Shape> shapes(definition.signature.input_arg.size(), Shape::unknown_rank());
+  for (const proto::ArgAttrsEntry& entry : definition.arg_attr) {
+    const auto position = static_cast<std::size_t>(entry.position);
+    const auto hints = entry.value.attr.find(shape_hints);
+    if (position >= shapes.size() || hints == entry.value.attr.end()) continue;
+    const auto& list = hints->second.list;
+    if (list && !list->shape.empty()) shapes[position] = proto::to_shape(list->shape[0]);
+  }
+  return shapes;
+}
+
 }  // namespace
 
 FunctionState::FunctionState(proto::FunctionDef definition, const Library& library, Shapes shapes)
     : definition_(std::move(definition)), shapes_(std::move(shapes)), op_(definition_.signature) {
   check_signature(op_);
+  if (shapes_.inputs.empty()) shapes_.inputs = declared_input_shapes(definition_);
   KnownFunctions known;
   for_each_reference(std::as_const(definition_), [&](const std::string& reference) {
     if (reference == name() || known.contains(reference) || find_op(reference) != nullptr) return;

@@ -47,9 +47,9 @@ GraphScope::GraphScope(const Graph& graph) : BuilderScope(builder_for(GraphAcces
 NameScope::NameScope(std::string_view name)
     : BuilderScope(changed_builder("NameScope", [&](GraphBuilder& builder) {
         if (name.empty()) fail("the name is empty");
-        const bool again = name.ends_with('/');
-        const std::string full = builder.prefix + std::string(name.substr(0, name.size() - again));
-        builder.prefix = (again ? full : builder.graph->claim_name(full)) + '/';
+        builder.prefix = name.ends_with('/')
+                             ? std::string(name)
+                             : builder.graph->claim_name(builder.prefix + std::string(name)) + '/';
       })) {}
 
 ControlDependencies::ControlDependencies(const std::vector<Operation>& operations)

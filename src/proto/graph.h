@@ -170,15 +170,34 @@ struct OpList : Message {
   static void fields(auto& self, auto&& field) { field(1, self.op); }
 };
 
+struct ArgAttrs : Message {
+  Map<AttrValue> attr;
+
+  static void fields(auto& self, auto&& field) { field(1, self.attr); }
+};
+
+/// An entry of a map whose keys are numbers.
+struct ArgAttrsEntry : Message {
+  std::int32_t position = 0;
+  ArgAttrs value;
+
+  static void fields(auto& self, auto&& field) {
+    field(1, self.position);
+    field(2, self.value);
+  }
+};
+
 struct FunctionDef : Message {
   OpDef signature;
   std::vector<NodeDef> node_def;
   Map<AttrValue> attr;
+  std::vector<ArgAttrsEntry> arg_attr;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.signature);
     field(3, self.node_def);
     field(5, self.attr);
+    field(7, self.arg_attr);
   }
 };
 

@@ -47,7 +47,12 @@ TEST(Devices, TakeTheSpellingsThatPeopleUse) {
     EXPECT_EQ(tr::canonical_device(name), "/device:CPU:0") << name;
   }
   EXPECT_EQ(tr::canonical_device("gpu:1"), "/device:GPU:1");
-  for (const char* name : {"gpu:", "gpu:-1", "gpu:x", ":0", "gpu 0"}) {
+  for (const char* name :
+       {"/job:w", "/job:w/task:1/cpu:0", "/job:ps/replica:0/task:2/device:GPU:1"}) {
+    EXPECT_EQ(tr::canonical_device(name), name);
+  }
+  for (const char* name :
+       {"gpu:", "gpu:-1", "gpu:x", ":0", "gpu 0", "/job:w/bad", "/job:", "/job:w/task:x"}) {
     EXPECT_ERROR(tr::canonical_device(name), name, "not a device's name");
   }
 }

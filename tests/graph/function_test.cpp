@@ -230,6 +230,15 @@ TEST(Functions, GoToAndFromAFunctionDef) {
   EXPECT_ERROR(Function::from_function_def(""), "no name");
 }
 
+TEST(Functions, KeepTheirInputShapesInAFunctionDef) {
+  const tr::Graph graph;
+  const tr::Tensor x = graph.placeholder(DType::float32, {tr::Shape::unknown, 2});
+  const Function again =
+      Function::from_function_def(Function::from_graph("f", {x}, {x}).to_function_def());
+  EXPECT_EQ(again.inputs()[0].shape, x.shape());
+  EXPECT_ERROR(again({tr::tensor({1.F})}), "expected float32[?,2]");
+}
+
 TEST(Functions, RunTheirTargetsAndCopyWhatTheyKeep) {
   const tr::Graph graph;
   const tr::Tensor handle = graph.placeholder(DType::resource, {});

@@ -78,6 +78,7 @@ TEST_F(Building, NamesAreMadeUniqueAsInPython) {
     op("Neg", {a});
   }
   {
+    const tr::NameScope elsewhere("elsewhere");
     const tr::NameScope again("layer/");
     op("Neg", {a});
   }

@@ -47,7 +47,8 @@ class TENRILL_API GraphScope : detail::BuilderScope {
 /// does nothing when ops run eagerly.
 class TENRILL_API NameScope : detail::BuilderScope {
  public:
-  /// A name that was used before becomes "name_1", unless it ends with a slash.
+  /// A name that was used before becomes "name_1". One that ends with a slash is the whole
+  /// prefix, as it is: the way back into an earlier scope.
   explicit NameScope(std::string_view name);
 };
 
