@@ -57,7 +57,13 @@ std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> i
     node.inputs[i].tensors[0] =
         capture(dispatch("EnsureShape", {inputs[i].tensors()[0]}, {{"shape", shape}})[0]);
   }
-  if (op.function != nullptr) graph->add_function(function_of(*op.function).shared_from_this());
+  // Without it, TensorFlow inlines a call with no regard for the function's targets, and drops
+  // them.
+  const Attributes::value_type keeps_targets{"_lower_as_multi_device_function", true};
+  if (op.function != nullptr) {
+    graph->add_function(function_of(*op.function).shared_from_this());
+    node.attributes.emplace_back(&keeps_targets.first, keeps_targets.second.serialized());
+  }
   for (const auto& [key, value] : attributes) {
     node.attributes.emplace_back(&key, value.serialized());
     for (const auto& callee : AttributeAccess::functions(value)) {

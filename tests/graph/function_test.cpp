@@ -259,6 +259,22 @@ TEST(Functions, RunTheirTargetsAndCopyWhatTheyKeep) {
   }
 }
 
+TEST(Functions, RunTheirTargetsInASession) {
+  const tr::Graph graph;
+  const tr::GraphScope scope(graph);
+  const tr::Tensor handle = graph.placeholder(DType::resource, {});
+  const tr::Tensor x = graph.placeholder(DType::float32);
+  const Function set = Function::from_graph(
+      "set", {handle, x}, {}, {.targets = {graph.add("AssignVariableOp", {handle, x})}});
+  const tr::Tensor variable = support::new_variable();
+  set({variable, op("Neg", {x})});
+  const tr::Operation call = *tr::last_operation();
+  const tr::Tensor value = support::read(variable);
+  const tr::Session session(graph);
+  session.run({{x, tr::tensor(3.F)}}, {}, {call});
+  EXPECT_EQ(session.run({}, {value})[0].item<float>(), -3);
+}
+
 TEST(Functions, AreAttributesOfControlFlowOps) {
   const Function small = make(
       "small", 1, [](const Tensors& x) { return Tensors{op("Less", {x[0], tr::tensor(100.F)})}; });
