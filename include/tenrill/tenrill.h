@@ -3,6 +3,12 @@
 /// @file
 /// All of tenrill. Programs usually add `namespace tr = tenrill;`.
 
+#include <tenrill/autodiff/custom.h>
+#include <tenrill/autodiff/gradient.h>
+#include <tenrill/autodiff/graph_gradients.h>
+#include <tenrill/autodiff/rule.h>
+#include <tenrill/autodiff/tape.h>
+#include <tenrill/autodiff/transforms.h>
 #include <tenrill/base/aligned_vector.h>
 #include <tenrill/base/dtype.h>
 #include <tenrill/base/element.h>
@@ -14,6 +20,7 @@
 #include <tenrill/core/device.h>
 #include <tenrill/core/dispatch.h>
 #include <tenrill/core/dlpack.h>
+#include <tenrill/core/eager_scope.h>
 #include <tenrill/core/index.h>
 #include <tenrill/core/literal.h>
 #include <tenrill/core/print.h>
@@ -22,6 +29,8 @@
 #include <tenrill/core/tensor.h>
 #include <tenrill/core/tensor_map.h>
 #include <tenrill/core/view.h>
+#include <tenrill/function/control_flow.h>
+#include <tenrill/function/jit.h>
 #include <tenrill/graph/function.h>
 #include <tenrill/graph/graph.h>
 #include <tenrill/graph/operation.h>
@@ -58,3 +67,6 @@
 #include <tenrill/serve/inspect.h>
 #include <tenrill/serve/model.h>
 #include <tenrill/serve/signature.h>
+#include <tenrill/state/generator.h>
+#include <tenrill/state/lookup_table.h>
+#include <tenrill/state/variable.h>

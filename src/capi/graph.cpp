@@ -154,6 +154,13 @@ Shape Graph::shape_of(Output output) const {
   return dims;
 }
 
+HostTensor Graph::constant_value(Output output) const {
+  const Status status;
+  TF_Tensor* value = nullptr;
+  const bool is_constant = api().TF_TryEvaluateConstant(get(), output, &value, status) != 0;
+  return is_constant ? HostTensor(value) : HostTensor();
+}
+
 std::optional<std::string> Graph::op_def(const std::string& type) const {
   const OwnedBuffer buffer(api().TF_NewBuffer());
   const Status status;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "capi/api.h"
+#include "capi/host_tensor.h"
 #include "capi/operation.h"
 
 namespace tenrill::capi {
@@ -87,6 +88,8 @@ class Graph {
   [[nodiscard]] std::vector<Operation> operations() const;
   /// What shape inference knows of an output.
   [[nodiscard]] Shape shape_of(Output output) const;
+  /// The value of an output that follows from constants alone; otherwise an empty handle.
+  [[nodiscard]] HostTensor constant_value(Output output) const;
   /// The serialized OpDef of a registered op, or of one of this graph's functions.
   [[nodiscard]] std::optional<std::string> op_def(const std::string& type) const;
 

@@ -3,23 +3,37 @@
 #include "base/fail.h"
 #include "core/eager_call.h"
 #include "core/op.h"
+#include "core/recorder.h"
 #include "core/thread_state.h"
 #include "core/tracer.h"
 
 namespace tenrill {
 
+bool is_differentiable(DType dtype) {
+  using enum DType;
+  return dtype == float32 || dtype == float64 || dtype == float16 || dtype == DType::bfloat16 ||
+         dtype == complex64 || dtype == complex128 || dtype == resource || dtype == variant;
+}
+
+std::vector<Tensor> perform(const Op& op, std::span<const Operand> inputs,
+                            const Attributes& attributes) {
+  Tracer* tracer = thread_state().tracer;
+  try {
+    if (tracer != nullptr) return tracer->trace(op, inputs, attributes);
+    return execute(op, inputs, attributes);
+  } catch (const Error&) {
+    explain_dtypes(op, inputs);
+    throw;
+  }
+}
+
 std::vector<Tensor> dispatch(const Op& op, std::span<const Operand> inputs,
                              const Attributes& attributes) {
   return with_context(op.def.name, [&] {
     check_call(op, inputs, attributes);
-    Tracer* tracer = thread_state().tracer;
-    try {
-      if (tracer != nullptr) return tracer->trace(op, inputs, attributes);
-      return execute(op, inputs, attributes);
-    } catch (const Error&) {
-      explain_dtypes(op, inputs);
-      throw;
-    }
+    Recorder* recorder = thread_state().recorder;
+    return recorder != nullptr ? recorder->run(op, inputs, attributes)
+                               : perform(op, inputs, attributes);
   });
 }
 

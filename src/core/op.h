@@ -16,6 +16,17 @@ namespace tenrill {
 /// The attribute that tells a graph the shapes of a node's outputs. Eager ops ignore it.
 inline constexpr std::string_view shape_hints = "_output_shapes";
 
+/// What a call does beyond computing its outputs, from the least to the most.
+enum class Effect : std::uint8_t {
+  none,
+  reads,   ///< Its outputs depend on state, such as a variable.
+  checks,  ///< It has to run, since it can fail, but can run twice.
+  writes,  ///< It changes state, or draws random numbers.
+};
+
+/// How an op runs the functions that it is given, if that is all that it does.
+enum class Control : std::uint8_t { none, call, branch, loop };
+
 /// Something that can be dispatched: one of the runtime's ops, or a function.
 struct Op {
   explicit Op(proto::OpDef definition);
@@ -29,6 +40,8 @@ struct Op {
   /// Whether its kernel holds state, which clearing the kernel cache would lose.
   bool has_seed;
   bool has_shared_name;
+  Effect effect;  ///< Without that of the functions in its attributes.
+  Control control;
   const detail::Callee* function = nullptr;  ///< The function that owns this, if it is one.
 };
 
@@ -37,6 +50,11 @@ const Op* find_op(std::string_view type);
 
 /// As `find_op`, but throws.
 const Op& require_op(std::string_view type);
+
+Effect own_effect(const proto::OpDef& op);
+Control control_of(std::string_view op);
+/// The effect of one call.
+Effect effect_of(const Op& op, const Attributes& attributes);
 
 /// Whether the argument takes a list of tensors.
 inline bool is_list(const proto::ArgDef& arg) {

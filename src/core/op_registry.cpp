@@ -76,7 +76,9 @@ Op::Op(proto::OpDef definition)
     : def(std::move(definition)),
       ranks(required_ranks(def.name)),
       has_seed(def.is_stateful && find_attribute("seed2") != nullptr),
-      has_shared_name(find_attribute("shared_name") != nullptr) {
+      has_shared_name(find_attribute("shared_name") != nullptr),
+      effect(own_effect(def)),
+      control(control_of(def.name)) {
   for (std::size_t position = 0; position < def.input_arg.size(); ++position) {
     uses.push_back(input_use(def.name, def.is_stateful, position));
   }

@@ -9,7 +9,10 @@
 #include "base/fail.h"
 #include "base/sizes.h"
 #include "core/config.h"
+#include "core/recorder.h"
 #include "core/tensor_state.h"
+#include "core/thread_state.h"
+#include "core/tracer.h"
 
 namespace tenrill {
 namespace {
@@ -31,6 +34,16 @@ Shape infer_size(const Shape& shape, std::size_t elements) {
   if (rest == 0 || elements % rest != 0) fail("no size for the -1 gives {} elements", elements);
   *open = static_cast<std::int64_t>(elements / rest);
   return dims;
+}
+
+// An alias is a new tensor, which neither a tape nor a trace would connect to this one.
+bool needs_an_op(const Tensor& tensor) {
+  if (tensor.is_symbolic()) return true;
+  if (!is_differentiable(tensor.dtype())) return false;
+  const ThreadState& thread = thread_state();
+  const std::uint64_t trace = thread.tracer != nullptr ? thread.tracer->serial : 0;
+  return (trace != 0 && !TensorAccess::state(tensor).is_constant_in(trace)) ||
+         (thread.recorder != nullptr && thread.recorder->follows(tensor));
 }
 
 Tensor alias(const Tensor& tensor, DType dtype, const Shape& shape) {
@@ -87,7 +100,7 @@ View<const std::byte> Tensor::bytes() const {
 }
 
 Tensor Tensor::reshape(const Shape& shape) const {
-  if (is_symbolic()) {
+  if (needs_an_op(*this)) {
     if (!shape.has_rank()) fail("Tensor::reshape: the new shape's rank is unknown");
     return dispatch("Reshape", {*this, copy(shape.dims(), {shape.rank()})})[0];
   }
@@ -105,7 +118,7 @@ Tensor Tensor::reshape(const Shape& shape) const {
 }
 
 Tensor Tensor::bitcast(DType dtype) const {
-  if (is_symbolic()) return dispatch("Bitcast", {*this}, {{"type", dtype}})[0];
+  if (needs_an_op(*this)) return dispatch("Bitcast", {*this}, {{"type", dtype}})[0];
   const DType source = this->dtype();
   const auto call = [&] {
     return fmt::format("Tensor::bitcast from {} to {}", describe(source, shape()),

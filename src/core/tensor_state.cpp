@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "base/fail.h"
+#include "core/thread_state.h"
+#include "core/tracer.h"
 
 namespace tenrill::detail {
 namespace {
@@ -21,7 +23,9 @@ TensorState::TensorState(capi::HostTensor host, ForeignRoots roots)
       size_(count(shape_)),
       roots_(std::move(roots)),
       host_(std::move(host)),
-      started_on_host_(true) {}
+      started_on_host_(true) {
+  if (const Tracer* tracer = thread_state().tracer) made_in_ = tracer->serial;
+}
 
 TensorState::TensorState(capi::EagerHandle handle, ForeignRoots roots)
     : dtype_(handle.dtype()),
@@ -46,8 +50,9 @@ const capi::HostTensor& TensorState::host() {
 const capi::EagerHandle& TensorState::handle() {
   if (symbol() != nullptr) {
     fail(ErrorCode::failed_precondition,
-         "\"{}\" is a tensor of a graph that is not being built on this thread. Open a "
-         "GraphScope to add ops to that graph, or fetch the tensor's value with a Session.",
+         "\"{}\" is a tensor of a graph that is not being built on this thread. A traced "
+         "function must return the tensors that are used after it. For a Graph, open a "
+         "GraphScope to add ops to it, or fetch the tensor's value with a Session.",
          capi::name_of(symbol_.output));
   }
   if (started_on_host_) make_both();
@@ -65,8 +70,9 @@ void TensorState::make_both() {
   if (has_both_.load(std::memory_order_acquire)) return;
   if (symbol() != nullptr) {
     fail(ErrorCode::failed_precondition,
-         "\"{}\" is a symbolic tensor, which has no values until its graph runs. Fetch it with "
-         "a Session.",
+         "\"{}\" is a symbolic tensor, which has no values until its graph runs. In a traced "
+         "function, return it and read it outside, and decide by it with cond, where or "
+         "while_loop. In a Graph, fetch it with a Session.",
          capi::name_of(symbol_.output));
   }
   const std::scoped_lock lock(mutex_);
@@ -79,7 +85,7 @@ TensorState& TensorAccess::state(const Tensor& tensor) {
   if (!tensor.defined()) {
     fail(ErrorCode::failed_precondition,
          "the tensor or buffer is undefined: it was default-constructed, moved from, frozen or "
-         "thawed");
+         "thawed, or it is the gradient of a target that does not depend on that source");
   }
   return *tensor.state_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenrill/core/attribute.h>
 #include <tenrill/core/tensor.h>
 
 #include <atomic>
@@ -27,6 +28,16 @@ struct Symbol {
   capi::Output output;
 };
 
+/// What is known of the variable that a resource tensor refers to.
+struct VariableInfo {
+  DType dtype;
+  Shape shape;
+  std::string name;
+  std::atomic<bool> trainable;
+  Attributes typed;                       ///< The "dtype" that the ops on it take.
+  capi::Operation initializer = nullptr;  ///< In a Graph.
+};
+
 /// What the copies of a Tensor share. Sessions speak host tensors and eager ops speak handles; a
 /// tensor starts as one of them, and gets the other, over the same memory, when it is first asked.
 /// A symbolic tensor has neither, and throws when asked.
@@ -50,7 +61,19 @@ class TensorState {
   /// Keeps the host tensor alone. Only for a state that nothing else refers to.
   void drop_handle();
 
+  /// Whether the program made it during that trace, so that no tape outside can know it.
+  [[nodiscard]] bool is_constant_in(std::uint64_t trace) const noexcept {
+    return made_in_ == trace || made_in_ == everywhere;
+  }
+  [[nodiscard]] bool is_constant_everywhere() const noexcept { return made_in_ == everywhere; }
+  /// For a tensor that only tenrill has, and no tape will watch.
+  void make_constant_everywhere() noexcept { made_in_ = everywhere; }
+
+  std::shared_ptr<VariableInfo> variable;  ///< Set before the tensor is shared, or never.
+
  private:
+  static constexpr std::uint64_t everywhere = ~std::uint64_t{0};
+
   void make_both();
 
   DType dtype_;
@@ -60,6 +83,7 @@ class TensorState {
   capi::HostTensor host_;
   capi::EagerHandle handle_;
   Symbol symbol_{};
+  std::uint64_t made_in_ = 0;
   bool started_on_host_;
   std::atomic<bool> has_both_{false};
   std::mutex mutex_;
@@ -69,6 +93,14 @@ class TensorState {
 struct TensorAccess {
   /// Throws if the tensor is undefined.
   static TensorState& state(const Tensor& tensor);
+
+  static std::weak_ptr<TensorState> weak(const Tensor& tensor) { return tensor.state_; }
+  /// Undefined once the tensor has gone.
+  static Tensor lock(const std::weak_ptr<TensorState>& state) {
+    Tensor tensor;
+    tensor.state_ = state.lock();
+    return tensor;
+  }
 
   static Tensor make_symbolic(Symbol symbol, DType dtype, Shape shape) {
     Tensor tensor;
@@ -87,5 +119,28 @@ struct TensorAccess {
 }  // namespace detail
 
 using detail::TensorAccess;
+
+/// What makes two Tensors the same one, for as long as one of them lives.
+struct TensorKey {
+  explicit TensorKey(const Tensor& tensor) {
+    const detail::TensorState& state = TensorAccess::state(tensor);
+    owner = &state;
+    if (const detail::Symbol* symbol = state.symbol()) {
+      owner = symbol->output.oper;
+      index = symbol->output.index;
+    }
+  }
+
+  friend bool operator==(const TensorKey&, const TensorKey&) = default;
+
+  struct Hash {
+    std::size_t operator()(const TensorKey& key) const noexcept {
+      return reinterpret_cast<std::uintptr_t>(key.owner) + static_cast<std::size_t>(key.index);
+    }
+  };
+
+  const void* owner;
+  int index = 0;
+};
 
 }  // namespace tenrill

@@ -1,6 +1,10 @@
 #include "core/thread_state.h"
 
+#include <tenrill/core/eager_scope.h>
+
 #include <utility>
+
+#include "core/recorder.h"
 
 namespace tenrill {
 namespace {
@@ -8,7 +12,10 @@ namespace {
 // Kept apart from the state, so that an op in a later destructor finds no workspace, and makes one,
 // instead of finding a destroyed one.
 struct FreeWorkspace {
-  ~FreeWorkspace() { delete std::exchange(thread_state().workspace, nullptr); }
+  ~FreeWorkspace() {
+    delete std::exchange(thread_state().recorder, nullptr);
+    delete std::exchange(thread_state().workspace, nullptr);
+  }
 };
 
 }  // namespace
@@ -18,14 +25,20 @@ ThreadState& thread_state() noexcept {
   return state;
 }
 
-EagerScope::EagerScope()
-    : tracer_(std::exchange(thread_state().tracer, nullptr)),
-      device_(std::exchange(thread_state().device, &cpu_)) {}
+detail::ModeScope::ModeScope(Tracer* tracer, const std::string* device)
+    : tracer_(std::exchange(thread_state().tracer, tracer)),
+      device_(std::exchange(thread_state().device, device)),
+      recorder_(std::exchange(thread_state().recorder, nullptr)) {}
 
-EagerScope::~EagerScope() {
+detail::ModeScope::~ModeScope() {
   thread_state().tracer = tracer_;
   thread_state().device = device_;
+  delete std::exchange(thread_state().recorder, recorder_);
 }
+
+EagerScope::EagerScope() : mode_(std::make_unique<ModeScope>(nullptr, thread_state().device)) {}
+
+EagerScope::~EagerScope() = default;
 
 Workspace& workspace() {
   ThreadState& state = thread_state();

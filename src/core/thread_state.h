@@ -9,6 +9,7 @@
 namespace tenrill {
 
 struct Op;
+class Recorder;
 class Tracer;
 
 /// What a thread keeps between ops to make them cheap.
@@ -23,25 +24,43 @@ struct Workspace {
 struct ThreadState {
   Tracer* tracer = nullptr;             ///< Where ops go instead of running; null to run them.
   const std::string* device = nullptr;  ///< A canonical name; null or empty for any.
+  Recorder* recorder = nullptr;         ///< Owned; null until the first tape is opened.
   Workspace* workspace = nullptr;
 };
 
 /// This thread's state, which can be used until the thread ends, in destructors too.
 ThreadState& thread_state() noexcept;
 
-/// While it lives, ops run on the CPU, whatever scopes the caller has open. For tenrill's own use
-/// of ops, as in reading a file.
-class EagerScope {
+namespace detail {
+
+/// While it lives, ops go to this tracer and device, and the tapes that were open see none of them.
+class ModeScope {
  public:
-  EagerScope();
-  EagerScope(const EagerScope&) = delete;
-  EagerScope& operator=(const EagerScope&) = delete;
-  ~EagerScope();
+  ModeScope(Tracer* tracer, const std::string* device);
+  ModeScope(const ModeScope&) = delete;
+  ModeScope& operator=(const ModeScope&) = delete;
+  ~ModeScope();
 
  private:
-  std::string cpu_ = "/device:CPU:0";
   Tracer* tracer_;
   const std::string* device_;
+  Recorder* recorder_;
+};
+
+}  // namespace detail
+
+using detail::ModeScope;
+
+/// While it lives, ops run on the CPU, whatever scopes the caller has open. For tenrill's own use
+/// of ops, as in reading a file.
+class HostScope {
+  std::string cpu_ = "/device:CPU:0";
+  ModeScope mode_{nullptr, &cpu_};
+};
+
+/// While it lives, ops run or are traced as before, but no tape that is open sees them.
+class Unrecorded {
+  ModeScope mode_{thread_state().tracer, thread_state().device};
 };
 
 /// This thread's workspace.

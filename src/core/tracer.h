@@ -18,6 +18,8 @@ class Tracer {
   virtual std::vector<Tensor> trace(const Op& op, std::span<const Operand> inputs,
                                     const Attributes& attributes) = 0;
 
+  std::uint64_t serial = 0;  ///< A number that no other trace of a function has; 0 for a Graph.
+
  protected:
   ~Tracer() = default;
 };
@@ -29,6 +31,8 @@ class detail::Callee {
   [[nodiscard]] virtual const std::string& eager_name() const = 0;
   /// What it may do with the memory of each of its inputs.
   [[nodiscard]] virtual std::span<const InputUse> input_uses() const = 0;
+  /// The greatest effect of any of its ops.
+  [[nodiscard]] virtual Effect effect() const = 0;
 
  protected:
   ~Callee() = default;

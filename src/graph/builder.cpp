@@ -4,14 +4,23 @@
 
 #include "base/fail.h"
 #include "core/thread_state.h"
+#include "graph/body.h"
 #include "graph/function_state.h"
 
-namespace tenrill::detail {
+namespace tenrill {
+namespace detail {
 namespace {
 
-// The graph layer makes every Callee.
-const FunctionState& function_of(const Callee& callee) {
-  return static_cast<const FunctionState&>(callee);
+// What shape inference cannot see: into functions and variables, or what the caller knows.
+std::vector<Shape> known_shapes(const Op& op, std::span<const Operand> inputs,
+                                const Attributes& attributes) {
+  if (const auto hints = attributes.find(shape_hints); hints != attributes.end()) {
+    return hints->second.as_list<Shape>();
+  }
+  if (op.function != nullptr) return function_of(*op.function).shapes().outputs;
+  if (op.def.name != "ReadVariableOp") return {};
+  const auto& variable = TensorAccess::state(inputs[0].tensors()[0]).variable;
+  return variable ? std::vector{variable->shape} : std::vector<Shape>();
 }
 
 }  // namespace
@@ -25,9 +34,14 @@ std::string GraphBuilder::device() const {
 }
 
 capi::Output GraphBuilder::capture(const Tensor& tensor) {
+  if (body != nullptr && !body->owns(tensor) && !body->is_constant(tensor)) {
+    return GraphAccess::symbol(body->capture(tensor)).output;
+  }
   if (tensor.is_symbolic()) return GraphAccess::output_in(*graph, tensor);
   if (tensor.dtype() == DType::resource || tensor.dtype() == DType::variant) {
-    fail("an eager {} cannot be a constant in a graph. Pass it as the input of a Function.",
+    fail(ErrorCode::failed_precondition,
+         "an eager {} cannot be a constant in a Graph. Make it inside the GraphScope, pass it as "
+         "the input of a Function, or use jit.",
          to_string(tensor.dtype()));
   }
   const Attributes attributes{{"dtype", tensor.dtype()}, {"value", tensor}};
@@ -39,6 +53,9 @@ capi::Output GraphBuilder::capture(const Tensor& tensor) {
 
 std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> inputs,
                                         const Attributes& attributes) {
+  if (GraphBuilder* other = body != nullptr ? body->measurer(op, inputs) : nullptr) {
+    return other->trace(op, inputs, attributes);
+  }
   std::string name = std::exchange(next_name, "");
   if (name.empty()) name = op.def.name.substr(op.def.name.find_first_not_of('_'));
   capi::NodeSpec node{op.def.name, prefix + name, device(), {}, control_inputs, colocate_with, {}};
@@ -55,7 +72,7 @@ std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> i
     if (inputs[i].tensors()[0].shape().has_rank()) continue;
     const Shape shape(std::vector(static_cast<std::size_t>(op.ranks[i]), Shape::unknown));
     node.inputs[i].tensors[0] =
-        capture(dispatch("EnsureShape", {inputs[i].tensors()[0]}, {{"shape", shape}})[0]);
+        capture(trace(require_op("EnsureShape"), std::vector{inputs[i]}, {{"shape", shape}})[0]);
   }
   // Without it, TensorFlow inlines a call with no regard for the function's targets, and drops
   // them.
@@ -70,16 +87,40 @@ std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> i
       graph->add_function(function_of(*callee).shared_from_this());
     }
   }
+  const Effect effect = order != nullptr ? effect_of(op, attributes) : Effect::none;
+  if (order != nullptr) order->add_waits(effect, node.control_inputs);
   last = graph->add(std::move(node));
+  if (order != nullptr) order->note(effect, last);
 
   std::vector<Tensor> outputs(static_cast<std::size_t>(capi::output_count(last)));
+  const std::vector<Shape> shapes = known_shapes(op, inputs, attributes);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const capi::Output output{last, static_cast<int>(i)};
-    // Shape inference sees only so far into a function.
-    if (op.function != nullptr) graph->set_shape(output, function_of(*op.function).output_shape(i));
+    if (shapes.size() == outputs.size()) graph->set_shape(output, shapes[i]);
     outputs[i] = GraphAccess::tensor(graph, output);
   }
   return outputs;
 }
 
-}  // namespace tenrill::detail
+}  // namespace detail
+
+std::vector<Tensor> after_effects(std::vector<Tensor> tensors) {
+  const GraphBuilder& builder = *GraphBuilder::current();
+  if (builder.order->last() == nullptr) return tensors;
+  const ControlDependencies after({GraphAccess::operation(builder.graph, builder.order->last())});
+  for (Tensor& tensor : tensors) tensor = dispatch("Identity", {tensor})[0];
+  return tensors;
+}
+
+Tensor with_static_shape(const Tensor& tensor, const Shape& shape) {
+  const Shape& own = tensor.shape();
+  const auto is_as_known = [](std::int64_t has, std::int64_t wanted) {
+    return has != Shape::unknown || wanted == Shape::unknown;
+  };
+  if (!shape.has_rank() || (own.has_rank() && std::ranges::equal(own, shape, is_as_known))) {
+    return tensor;
+  }
+  return dispatch("Identity", {tensor}, {{std::string(shape_hints), std::vector{shape}}})[0];
+}
+
+}  // namespace tenrill

@@ -9,6 +9,9 @@
 
 namespace tenrill {
 
+class EffectOrder;
+class FunctionBody;
+
 /// Adds a thread's ops to a graph, as its open scopes say.
 class detail::GraphBuilder final : public Tracer {
  public:
@@ -20,14 +23,16 @@ class detail::GraphBuilder final : public Tracer {
   std::vector<Tensor> trace(const Op& op, std::span<const Operand> inputs,
                             const Attributes& attributes) override;
 
-  /// The tensor in this graph: a new constant, if it is eager.
+  /// The tensor in this graph: a new constant or a hidden input, if it is from outside.
   capi::Output capture(const Tensor& tensor);
 
   /// The device of this thread's DeviceScope, unless colocation outranks it.
   [[nodiscard]] std::string device() const;
 
   SharedGraph graph;
-  std::string prefix;  ///< Empty, or ending with a slash.
+  FunctionBody* body = nullptr;  ///< The function that the graph is the body of, if any.
+  EffectOrder* order = nullptr;  ///< Null where stateful ops keep no order.
+  std::string prefix;            ///< Empty, or ending with a slash.
   std::vector<capi::Operation> control_inputs;
   std::vector<capi::Operation> colocate_with;
   std::string next_name;           ///< For the next op only; empty for the op's own.
@@ -35,5 +40,11 @@ class detail::GraphBuilder final : public Tracer {
 };
 
 using detail::GraphBuilder;
+
+/// The tensors, made to wait for the checks and writes that this thread's builder has put in order.
+std::vector<Tensor> after_effects(std::vector<Tensor> tensors);
+
+/// The same values, of which a graph knows at least that shape. Nothing checks it at run time.
+Tensor with_static_shape(const Tensor& tensor, const Shape& shape);
 
 }  // namespace tenrill

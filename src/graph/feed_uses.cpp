@@ -27,11 +27,6 @@ bool makes_new_memory(std::string_view op) {
   return std::ranges::any_of(prefixes, [op](std::string_view p) { return op.starts_with(p); });
 }
 
-bool is_control_flow(std::string_view op) {
-  if (op.starts_with("Stateless")) op.remove_prefix(std::string_view("Stateless").size());
-  return op == "If" || op == "While" || op == "Case";
-}
-
 std::vector<std::string_view> functions_of(const NodeDef& node) {
   std::vector<std::string_view> names;
   for (const auto& [key, value] : node.attr) {
@@ -96,7 +91,7 @@ class Analysis {
       }
       return uses;
     }
-    const Op* op = is_control_flow(node.op) ? nullptr : find_op(node.op);
+    const Op* op = control_of(node.op) != Control::none ? nullptr : find_op(node.op);
     InputUse worst = InputUse::reads;
     // A loop can move a value from one argument to another, so all its inputs count alike.
     for (const std::string_view function : called) {

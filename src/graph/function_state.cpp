@@ -64,8 +64,13 @@ FunctionState::FunctionState(proto::FunctionDef definition, const Library& libra
   check_signature(op_);
   if (shapes_.inputs.empty()) shapes_.inputs = declared_input_shapes(definition_);
   KnownFunctions known;
+  op_.effect = Effect::none;
   for_each_reference(std::as_const(definition_), [&](const std::string& reference) {
-    if (reference == name() || known.contains(reference) || find_op(reference) != nullptr) return;
+    if (const Op* op = find_op(reference)) {
+      op_.effect = std::max(op_.effect, op->effect);
+      return;
+    }
+    if (reference == name() || known.contains(reference)) return;
     const SharedFunction callee = library(reference);
     if (callee == nullptr) {
       fail(ErrorCode::not_found,
@@ -73,9 +78,11 @@ FunctionState::FunctionState(proto::FunctionDef definition, const Library& libra
            reference);
     }
     callees_.push_back(callee);
+    op_.effect = std::max(op_.effect, callee->effect());
     known[callee->name()] = callee->op().uses;
   });
   op_.function = this;
+  op_.control = Control::call;
   op_.uses = find_argument_uses(definition_, std::move(known));
 }
 
@@ -89,6 +96,12 @@ Shape FunctionState::input_shape(std::size_t index) const {
 
 Shape FunctionState::output_shape(std::size_t index) const {
   return index < shapes_.outputs.size() ? shapes_.outputs[index] : Shape::unknown_rank();
+}
+
+const Program& FunctionState::program() const {
+  const std::scoped_lock lock(mutex_);
+  if (!program_) program_.emplace(*this);
+  return *program_;
 }
 
 // The context has one namespace for the process, and kernels outlive the functions that they name.

@@ -10,6 +10,7 @@
 #include "core/kernel_cache.h"
 #include "core/tracer.h"
 #include "graph/graph_state.h"
+#include "graph/program.h"
 
 namespace tenrill {
 
@@ -42,6 +43,10 @@ class detail::FunctionState final : public Callee,
 
   [[nodiscard]] const std::string& eager_name() const override;
   [[nodiscard]] std::span<const InputUse> input_uses() const override { return op_.uses; }
+  [[nodiscard]] Effect effect() const override { return op_.effect; }
+
+  /// Its body, to replay.
+  [[nodiscard]] const Program& program() const;
 
  private:
   proto::FunctionDef definition_;
@@ -52,8 +57,14 @@ class detail::FunctionState final : public Callee,
   mutable std::atomic<bool> is_registered_{false};
   mutable std::string eager_name_;
   mutable std::optional<KernelCachePin> pin_;
+  mutable std::optional<Program> program_;
 };
 
 using detail::FunctionState;
+
+/// The graph layer makes every Callee.
+inline const FunctionState& function_of(const detail::Callee& callee) {
+  return static_cast<const FunctionState&>(callee);
+}
 
 }  // namespace tenrill

@@ -6,6 +6,8 @@
 #include "base/scratch.h"
 #include "core/aliasing.h"
 #include "core/config.h"
+#include "core/recorder.h"
+#include "core/thread_state.h"
 #include "graph/access.h"
 
 namespace tenrill {
@@ -110,6 +112,16 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
   if (graph_version_ != graph_->version()) take_new_nodes();
   try {
     compute(feeds, wanted.first(count), places, targets, settings);
+    if (Recorder* recorder = thread_state().recorder) {
+      std::vector<Tensor> fed;
+      std::vector<Tensor> computed;
+      for (const FedValue& feed : feeds) fed.push_back(*feed.value);
+      for (const Tensor* place : places.first(count)) computed.push_back(*place);
+      recorder->note_opaque(
+          "a Model or a Session computed a tensor on the way, and a tape cannot see into those. "
+          "Use gradients() on the Graph, or put stop_gradient after the call.",
+          fed, computed);
+    }
   } catch (const Error& error) {
     const auto timeout = settings.timeout.value_or(timeout_).count();
     if (error.code() != ErrorCode::deadline_exceeded || timeout == 0) throw;

@@ -33,7 +33,7 @@ std::string to_binary(std::string_view text, const std::string& type,
                               {"field_names", names},
                               {"output_types", std::vector(names.size(), DType::string)}};
 
-  const EagerScope eagerly;
+  const HostScope eagerly;
   std::vector<Tensor> decoded;
   try {
     decoded = dispatch("DecodeProtoV2", {tensor(without_byte_order_mark(text))}, attributes);

@@ -14,14 +14,14 @@ namespace tenrill {
 
 using namespace ops;
 
-namespace {
-
-Attributes masks(const Strided& strided) {
+Attributes ops::masks(const Strided& strided) {
   return {{"begin_mask", strided.begin_mask},
           {"end_mask", strided.end_mask},
           {"new_axis_mask", strided.new_axis_mask},
           {"shrink_axis_mask", strided.shrink_axis_mask}};
 }
+
+namespace {
 
 // `StridedSlice` shares memory only for a range of the first axis. So any other run of elements
 // that starts and ends on an aligned address is cut from the flattened tensor.

@@ -22,6 +22,9 @@ struct Strided {
   bool takes_all = true;  ///< Whether it only adds axes, if anything.
 };
 
+/// Those of its parts that are attributes.
+Attributes masks(const Strided& strided);
+
 /// An index expression, checked against a tensor's shape.
 struct IndexPlan {
   Strided strided;

@@ -1,10 +1,24 @@
 #include <tenrill/ops/random.h>
 
 #include <limits>
-#include <mutex>
 #include <random>
 
+#include "core/thread_state.h"
 #include "ops/along.h"
+#include "ops/stream.h"
+
+namespace tenrill {
+
+// The seed is the key. As the counter, where Python puts a plain integer, the streams of nearby
+// seeds would be the same numbers a few places apart.
+Tensor ops::first_state(std::int64_t seed) { return index_vector(Ints{0, 0, seed}); }
+
+std::int64_t ops::fresh_seed() {
+  std::random_device device;
+  return static_cast<std::int64_t>(std::uint64_t{device()} << 32 | device());
+}
+
+}  // namespace tenrill
 
 namespace tenrill::random {
 
@@ -12,48 +26,71 @@ using namespace ops;
 
 namespace {
 
-// The stream's seeds are {key, position}. Positions start far from the pairs that people write.
-constexpr std::int64_t first_position = std::numeric_limits<std::int64_t>::min();
+constexpr std::int64_t best_for_the_device = 3;  // the algorithm
 
-struct Stream {
-  std::mutex mutex;
-  std::optional<std::int64_t> key;
-  std::int64_t position = first_position;
-};
-
-Stream& stream() {
-  static auto* const instance = new Stream;  // ops can run in static destructors
-  return *instance;
+// The stream of the draws that are given no seed.
+const Tensor& shared_stream() {
+  static const auto* const handle = [] {  // never freed: ops can run in static destructors
+    const ModeScope eagerly(nullptr, nullptr);
+    auto* made = new Tensor(run("VarHandleOp", {}, {{"dtype", DType::int64}, {"shape", Shape{3}}}));
+    dispatch("AssignVariableOp", {*made, first_state(fresh_seed())});
+    return made;
+  }();
+  return *handle;
 }
 
+// Calls `draw` with a pair or a stream.
 template <class Draw>
 Tensor seeded(const char* name, const Seed& seed, Draw draw) {
   return with_context(name, [&] {
     const Tensor& given = seed.tensor();
     if (given.defined()) {
-      require((given.dtype() == DType::int32 || given.dtype() == DType::int64) &&
-                  given.shape().is_compatible_with({2}),
-              given, "a seed of int32[2] or int64[2]");
+      const bool is_pair = (given.dtype() == DType::int32 || given.dtype() == DType::int64) &&
+                           given.shape().is_compatible_with({2});
+      require(is_pair || given.dtype() == DType::resource, given, "a seed of int32[2] or int64[2]");
       return draw(given);
     }
-    Tensor result = draw(next_seed());
-    if (result.is_symbolic()) {
-      fail(ErrorCode::failed_precondition,
-           "a graph needs a seed, or every run would give the same numbers. Pass a placeholder "
-           "of int64[2] as .seed, and feed it random::next_seed().");
+    try {
+      return draw(shared_stream());
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).find("constant in a Graph") == std::string_view::npos)
+        throw;
+      fail(error.code(),
+           "a graph needs a seed, or every run would give the same numbers. Pass a Generator that "
+           "was made in it, or a placeholder of int64[2] to feed random::next_seed().");
     }
-    return result;
   });
 }
 
-// Runs an op whose inputs are `first`, the generator's state, and `rest`.
-Tensor generate(const char* op, const Tensor& first, const Tensor& seed,
+// Philox's key and counter for a draw of `sizes`, past which a stream moves on.
+std::vector<Tensor> key_and_counter(const Tensor& seed, const Tensor& sizes) {
+  if (seed.dtype() != DType::resource) return dispatch("StatelessRandomGetKeyCounter", {seed});
+  constexpr std::int64_t philox = 1;
+  const Tensor count = convert(run("Prod", {sizes, index_scalar(0)}), DType::uint64);
+  const Tensor state = run("Bitcast", {run("RngReadAndSkip", {seed, int32_scalar(philox), count})},
+                           {{"type", DType::uint64}});
+  return {slice_along(state, 0, 2, 1), slice_along(state, 0, 0, 2)};
+}
+
+// Runs an op whose inputs are the sizes, the generator's state, and `rest`.
+Tensor generate(const char* op, const Tensor& sizes, const Tensor& seed,
                 std::initializer_list<Operand> rest, const Attributes& attributes = {}) {
-  constexpr std::int64_t best_for_the_device = 3;
-  const auto state = dispatch("StatelessRandomGetKeyCounter", {seed});
-  std::vector<Operand> inputs = {first, state[0], state[1], int32_scalar(best_for_the_device)};
+  const std::vector<Tensor> state = key_and_counter(seed, sizes);
+  std::vector<Operand> inputs = {sizes, state[0], state[1], int32_scalar(best_for_the_device)};
   inputs.insert(inputs.end(), rest);
   return dispatch(op, inputs, attributes).front();
+}
+
+// For the draws that use up an unknown amount of a stream, and so get one of their own.
+Tensor as_pair(const Tensor& seed) {
+  if (seed.dtype() != DType::resource) return seed;
+  return generate("StatelessRandomUniformFullIntV2", index_vector(Ints{2}), seed, {},
+                  {{"dtype", DType::int64}});
+}
+
+Tensor shuffled(const Tensor& x, const Tensor& seed) {
+  const std::vector<Tensor> state = key_and_counter(as_pair(seed), {});
+  return run("StatelessShuffle", {x, state[0], state[1], int32_scalar(best_for_the_device)});
 }
 
 Tensor sizes_of(const Sizes& shape) {
@@ -89,24 +126,14 @@ Tensor bell(const char* name, const char* op, const Sizes& shape, const NormalOp
 Seed::Seed(std::int64_t first, std::int64_t second) : pair_(index_vector(Ints{first, second})) {}
 
 void set_seed(std::int64_t seed) {
-  const std::scoped_lock lock(stream().mutex);
-  stream().key = seed;
-  stream().position = first_position;
+  dispatch("AssignVariableOp", {shared_stream(), first_state(seed)});
 }
 
-Tensor next_seed() {
-  std::unique_lock lock(stream().mutex);
-  if (!stream().key) {
-    std::random_device device;
-    stream().key = static_cast<std::int64_t>(std::uint64_t{device()} << 32 | device());
-  }
-  const Ints pair = {*stream().key, stream().position++};
-  lock.unlock();
-  return index_vector(pair);
-}
+Tensor next_seed() { return seeded("random::next_seed", {}, as_pair); }
 
 Tensor split(const Seed& seed, std::int64_t count) {
-  return seeded("random::split", seed, [&](const Tensor& pair) {
+  return seeded("random::split", seed, [&](const Tensor& given) {
+    const Tensor pair = as_pair(given);
     return generate("StatelessRandomUniformFullIntV2", sizes_of({count, 2}), pair, {},
                     {{"dtype", pair.dtype()}});
   });
@@ -135,7 +162,8 @@ Tensor gamma(const Sizes& shape, const Value& alpha, const GammaOptions& options
     require_dtype(dtype == DType::float32 || dtype == DType::float64, dtype, "float32 or float64");
     const Tensor beta = options.beta.to_tensor(dtype);
     const Tensor alphas = with_number("AddV2", run("ZerosLike", {beta}), alpha);  // broadcast
-    const Tensor unit = generate("StatelessRandomGammaV3", sizes_of(shape), seed, {alphas});
+    const Tensor unit =
+        generate("StatelessRandomGammaV3", sizes_of(shape), as_pair(seed), {alphas});
     const double tiny = dtype == DType::float32 ? std::numeric_limits<float>::min()
                                                 : std::numeric_limits<double>::min();
     return with_number("Maximum", run("RealDiv", {unit, beta}), tiny);
@@ -161,14 +189,17 @@ Tensor bernoulli(const Sizes& shape, const Value& p, const SeedOptions& options)
 Tensor categorical(const Tensor& logits, std::int64_t count, const IntegerOptions& options) {
   return seeded("random::categorical", options.seed, [&](const Tensor& seed) {
     require(is_floating(logits.dtype()) && rank_of(logits) == 2, logits, "a floating-point matrix");
-    return run("StatelessMultinomial", {logits, int32_scalar(count), seed},
+    return run("StatelessMultinomial", {logits, int32_scalar(count), as_pair(seed)},
                {{"output_dtype", integer_dtype(options)}});
   });
 }
 
 Tensor shuffle(const Tensor& x, const SeedOptions& options) {
-  return seeded("random::shuffle", options.seed,
-                [&](const Tensor& seed) { return generate("StatelessShuffle", x, seed, {}); });
+  return seeded("random::shuffle", options.seed, [&](const Tensor& seed) {
+    if (rank_of(x) == 0) return x;
+    // The same order as shuffling `x` itself gives, but with a gradient.
+    return gather_along(x, shuffled(positions(0, dim(x, 0)), seed), 0);
+  });
 }
 
 Tensor permutation(std::int64_t n, const IntegerOptions& options) {
@@ -176,7 +207,7 @@ Tensor permutation(std::int64_t n, const IntegerOptions& options) {
     if (n < 0) fail("got {}; expected 0 or more", n);
     const DType dtype = integer_dtype(options);
     const Tensor numbers = run("Range", {scalar(0, dtype), scalar(n, dtype), scalar(1, dtype)});
-    return generate("StatelessShuffle", numbers, seed, {});
+    return shuffled(numbers, seed);
   });
 }
 

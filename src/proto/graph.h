@@ -190,12 +190,14 @@ struct ArgAttrsEntry : Message {
 struct FunctionDef : Message {
   OpDef signature;
   std::vector<NodeDef> node_def;
+  Map<std::string> ret;  ///< For each output, the tensor that gives it.
   Map<AttrValue> attr;
   std::vector<ArgAttrsEntry> arg_attr;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.signature);
     field(3, self.node_def);
+    field(4, self.ret);
     field(5, self.attr);
     field(7, self.arg_attr);
   }

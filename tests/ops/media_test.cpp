@@ -1,3 +1,4 @@
+#include <tenrill/core/eager_scope.h>
 #include <tenrill/core/literal.h>
 #include <tenrill/graph/scope.h>
 #include <tenrill/graph/session.h>
@@ -19,6 +20,13 @@
 #include "support/support.h"
 
 namespace {
+
+tr::Tensor seed_number(int number) {
+  const tr::EagerScope even_in_a_graph;
+  tr::random::set_seed(5);
+  for (int i = 1; i < number; ++i) tr::random::next_seed();
+  return tr::random::next_seed();
+}
 
 using cases::Call;
 using cases::Results;
@@ -129,9 +137,8 @@ std::vector<cases::Entry> signals() {
       CALL(random::shuffle, c[1], {.seed = c[0]}),
       CALL(random::permutation, 9, {.dtype = c.dtype(), .seed = c[0]}),
       CALL(random::split, c[0], 3),
-      ENTRY("random::set_seed", (tr::random::set_seed(5), tr::random::next_seed())),
-      ENTRY("random::next_seed",
-            (tr::random::set_seed(5), tr::random::next_seed(), tr::random::next_seed())),
+      ENTRY("random::set_seed", seed_number(1)),
+      ENTRY("random::next_seed", seed_number(2)),
   };
 }
 

@@ -4,6 +4,7 @@
 #include <tenrill/core/attribute.h>
 #include <tenrill/core/tensor.h>
 
+#include <concepts>
 #include <filesystem>
 #include <initializer_list>
 #include <span>
@@ -19,6 +20,10 @@ class Operand {
  public:
   /// One tensor.
   Operand(Tensor tensor) noexcept : one_(std::move(tensor)) {}
+  /// What converts to one, such as a Variable.
+  template <class T>
+    requires(std::convertible_to<const T&, Tensor> && !std::same_as<T, Tensor>)
+  Operand(const T& tensor) : one_(tensor) {}
   /// A list of tensors.
   Operand(std::vector<Tensor> list) noexcept : list_(std::move(list)), is_list_(true) {}
 

@@ -1,9 +1,9 @@
 #pragma once
 
 /// @file
-/// Random numbers. With a seed they are those of `tf.random.stateless_*`. Without one, each call
-/// takes the next seed of the process's stream; a graph would keep that seed for ever, so there a
-/// seed is required.
+/// Random numbers. With a pair as the seed they are those of `tf.random.stateless_*`. With a
+/// Generator, or with no seed, each call takes the next numbers of a stream, inside `jit` too. A
+/// Graph cannot reach the process's own stream, so there a seed is required.
 
 #include <tenrill/base/dtype.h>
 #include <tenrill/base/export.h>
@@ -16,7 +16,7 @@
 
 namespace tenrill::random {
 
-/// Two integers that decide a draw: `{1, 2}`, or an int32 or int64 tensor of shape [2].
+/// What decides a draw: `{1, 2}`, an int32 or int64 tensor of shape [2], or a Generator.
 class TENRILL_API Seed {
  public:
   /// No seed: the next of the stream.
@@ -26,7 +26,7 @@ class TENRILL_API Seed {
   /// A pair in a tensor, which a graph can be fed.
   Seed(Tensor pair) : pair_(std::move(pair)) {}
 
-  /// The pair, which is undefined if there is no seed.
+  /// The pair or the Generator's resource, which is undefined if there is no seed.
   [[nodiscard]] const Tensor& tensor() const noexcept { return pair_; }
 
  private:
@@ -67,9 +67,10 @@ struct IntegerOptions {
   Seed seed = {};              ///< By default, the next of the stream.
 };
 
-/// Restarts the stream, which all threads share. Until then it differs from run to run.
+/// Restarts the process's stream as that of `Generator(seed)`. All threads share it, and until
+/// then it differs from run to run.
 TENRILL_API void set_seed(std::int64_t seed);
-/// Takes the next seed of the stream, as int64[2]: what to feed to a graph's seed.
+/// Draws a pair from the stream, as int64[2]: what to feed to a graph's seed.
 TENRILL_API Tensor next_seed();
 /// `count` independent seeds from one, as the rows of a matrix.
 TENRILL_API Tensor split(const Seed& seed, std::int64_t count = 2);

@@ -1,0 +1,115 @@
+#include "autodiff/control.h"
+
+#include <algorithm>
+
+#include "autodiff/recording.h"
+#include "base/fail.h"
+#include "core/thread_state.h"
+
+namespace tenrill {
+namespace {
+
+// If and While take any tensor as their condition, by rules of their own.
+Tensor as_bool(const Tensor& condition) {
+  const bool is_plain = condition.dtype() == DType::boolean && condition.shape() == Shape();
+  return is_plain ? condition : dispatch("ToBool", {condition})[0];
+}
+
+std::vector<Tensor> run_branch(Tape& tape, std::span<const Operand> operands,
+                               const Attributes& attributes) {
+  Tensor selector = operands[0].tensors()[0];
+  const std::span<const Tensor> inputs = operands[1].tensors();
+  std::vector<const FunctionState*> functions;
+  if (attributes.contains("branches")) {
+    functions = functions_in(attributes, "branches");
+  } else {
+    functions = {functions_in(attributes, "then_branch")[0],
+                 functions_in(attributes, "else_branch")[0]};
+    selector = as_bool(selector);
+  }
+  if (selector.is_symbolic()) return trace_branches(tape, functions, selector, inputs);
+  const std::size_t chosen = selector.dtype() == DType::boolean
+                                 ? (selector.item<bool>() ? 0 : 1)
+                                 : static_cast<std::size_t>(selector.item<std::int32_t>());
+  return replay(*functions[std::min(chosen, functions.size() - 1)], inputs);
+}
+
+std::vector<Tensor> run_loop(Tape& tape, std::span<const Tensor> inputs,
+                             const Attributes& attributes) {
+  if (thread_state().tracer != nullptr) return trace_loop(tape, inputs, attributes);
+  const FunctionState& condition = *functions_in(attributes, "cond")[0];
+  const FunctionState& body = *functions_in(attributes, "body")[0];
+  std::vector<Tensor> state(inputs.begin(), inputs.end());
+  while (as_bool(replay(condition, state).at(0)).item<bool>()) state = replay(body, state);
+  return state;
+}
+
+}  // namespace
+
+std::vector<const FunctionState*> functions_in(const Attributes& attributes,
+                                               std::string_view name) {
+  const auto found = attributes.find(name);
+  if (found == attributes.end() || AttributeAccess::functions(found->second).empty()) {
+    fail("attribute \"{}\" must be a Function for a gradient to go through it", name);
+  }
+  std::vector<const FunctionState*> functions;
+  for (const auto& callee : AttributeAccess::functions(found->second))
+    functions.push_back(&function_of(*callee));
+  return functions;
+}
+
+const FunctionState& callee_of(const Op& op, const Attributes& attributes) {
+  return op.function != nullptr ? function_of(*op.function) : *functions_in(attributes, "f")[0];
+}
+
+std::vector<Tensor> run_in_sight(Tape& tape, const Op& op, std::span<const Operand> inputs,
+                                 const Attributes& attributes) {
+  if (op.control == Control::branch) return run_branch(tape, inputs, attributes);
+  if (op.control == Control::loop) return run_loop(tape, inputs[0].tensors(), attributes);
+  const FunctionState& function = callee_of(op, attributes);
+  const std::vector<Tensor> arguments = flattened(inputs);
+  const bool recomputes = function.definition().attr.contains(recomputed_mark);
+  std::vector<Tensor> outputs =
+      recomputes ? replay_to_recompute(function, arguments) : replay(function, arguments);
+  // A constant is the function's own, and a caller could go on to watch it.
+  for (Tensor& output : outputs) {
+    if (TensorAccess::state(output).is_constant_everywhere())
+      output = dispatch("Identity", {output})[0];
+  }
+  return outputs;
+}
+
+std::vector<Gradient> gradient_by_running_again(const RecordedOp& op) {
+  const Call& call = RecordedOpAccess::call(op);
+  if (effect_of(*call.op, call.attributes) == Effect::writes) {
+    fail(ErrorCode::unimplemented,
+         "it changes state or draws random numbers, so it cannot be run again for its gradient. "
+         "Call its Function under a GradientTape instead.");
+  }
+  const SharedTape tape = start_tape();
+  std::vector<Tensor> inputs = call.inputs;
+  std::vector<Tensor> sources;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (op.needs(i))
+      tape->watch(inputs[i] = sources.emplace_back(dispatch("Identity", {inputs[i]})[0]));
+  }
+  std::vector<Operand> operands(inputs.begin(), inputs.end());
+  if (call.op->function == nullptr) {
+    const bool has_selector = call.op->control == Control::branch;
+    operands.erase(operands.begin() + has_selector, operands.end());
+    operands.emplace_back(std::vector(inputs.begin() + has_selector, inputs.end()));
+  }
+  const std::vector<Tensor> outputs = dispatch(*call.op, operands, call.attributes);
+  std::vector<Gradient> seeds;
+  seeds.reserve(outputs.size());
+  for (std::size_t i = 0; i < outputs.size(); ++i) seeds.push_back(op.sparse_grad(i));
+  const std::vector<Gradient> found =
+      tape->gradients(outputs, seeds, sources, Tape::Afterwards::discard);
+  std::vector<Gradient> results(inputs.size());
+  for (std::size_t i = 0, next = 0; i < inputs.size(); ++i) {
+    if (op.needs(i)) results[i] = found[next++];
+  }
+  return results;
+}
+
+}  // namespace tenrill
