@@ -5,6 +5,7 @@ there for the first and second derivatives.
 """
 
 import dataclasses
+import inspect
 
 import numpy as np
 import op_cases
@@ -46,7 +47,8 @@ def complex_(*shape, low=-2.0, high=2.0):
 
 def op(name, /, *inputs, checks=None, **attributes):
     """A case of one op. Arrays of floats are differentiated; a tuple is a list of inputs."""
-    names = [argument.name for argument in op_def_registry.get(name).input_arg]
+    count = len(op_def_registry.get(name).input_arg)
+    names = list(inspect.signature(getattr(raw, name)).parameters)[:count]
     if len(names) != len(inputs):
         raise ValueError(f"{name} takes {names}")
 

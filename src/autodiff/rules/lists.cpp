@@ -114,13 +114,6 @@ Gradients optional_from_value(Recorded op) {
   return {parts.begin(), parts.end()};
 }
 
-Tensor optional_get_value(Recorded op) {
-  std::vector<Tensor> grads;
-  grads.reserve(op.outputs().size());
-  for (std::size_t i = 0; i < op.outputs().size(); ++i) grads.push_back(op.grad(i));
-  return run("OptionalFromValue", {grads});
-}
-
 constexpr Rule table[] = {
     {"TensorListPushBack", push_back},
     {"TensorListPopBack", pop_back},
@@ -136,7 +129,7 @@ constexpr Rule table[] = {
     {"TensorListConcat TensorListConcatV2", concat},
     {"TensorListSplit", split},
     {"OptionalFromValue", optional_from_value},
-    {"OptionalGetValue", optional_get_value},
+    {"OptionalGetValue", [](Recorded op) { return run("OptionalFromValue", {all_grads(op)}); }},
 };
 
 }  // namespace

@@ -1,7 +1,58 @@
+// Products of matrices and of vectors.
+
 #include "autodiff/rules/rules.h"
 
 namespace tenrill::rules {
+namespace {
 
-std::span<const Rule> products_rules() { return {}; }
+// The two factors of a gradient of `op(a) op(b)`, and whether each is to be transposed.
+struct Factors {
+  Tensor left;
+  Tensor right;
+  bool turns_left;
+  bool turns_right;
+};
+
+// `other` is the input whose gradient this is not.
+Factors factors_for(std::size_t input, const Tensor& grad, const Tensor& other, bool turns_a,
+                    bool turns_b) {
+  if (input == 0)
+    return turns_a ? Factors{other, grad, turns_b, true} : Factors{grad, other, false, !turns_b};
+  return turns_b ? Factors{grad, other, true, turns_a} : Factors{other, grad, !turns_a, false};
+}
+
+// MatMul transposes without conjugating, so the rule has to.
+Tensor matrices(Recorded op, std::size_t i) {
+  const Tensor other = convert(conjugate(op.input(1 - i)), op.output().dtype());
+  const Factors factors =
+      factors_for(i, op.grad(), other, flag(op, "transpose_a"), flag(op, "transpose_b"));
+  return convert(run("MatMul", {factors.left, factors.right},
+                     {{"transpose_a", factors.turns_left}, {"transpose_b", factors.turns_right}}),
+                 op.input(i).dtype());
+}
+
+Tensor batches(Recorded op, std::size_t i) {
+  const Tensor other = convert(op.input(1 - i), op.output().dtype());
+  const Factors factors = factors_for(i, op.grad(), other, flag(op, "adj_x"), flag(op, "adj_y"));
+  const Tensor grad = run("BatchMatMulV2", {factors.left, factors.right},
+                          {{"adj_x", factors.turns_left}, {"adj_y", factors.turns_right}});
+  const bool can_broadcast =
+      op.type() != "BatchMatMul" && !(other.shape().has_rank() && other.rank() == 2);
+  return convert(can_broadcast ? summed_to(grad, op.input(i)) : grad, op.input(i).dtype());
+}
+
+Tensor cross(Recorded op, std::size_t i) {
+  return i == 0 ? run("Cross", {op.input(1), op.grad()}) : run("Cross", {op.grad(), op.input(0)});
+}
+
+constexpr Rule table[] = {
+    {"MatMul SparseMatMul", matrices},
+    {"BatchMatMul BatchMatMulV2 BatchMatMulV3", batches},
+    {"Cross", cross},
+};
+
+}  // namespace
+
+std::span<const Rule> products_rules() { return table; }
 
 }  // namespace tenrill::rules

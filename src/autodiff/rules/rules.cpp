@@ -82,6 +82,23 @@ Ints constant_ints(const Tensor& x, std::string_view what) {
 
 Tensor conjugate(const Tensor& x) { return is_complex(x.dtype()) ? run("Conj", {x}) : x; }
 
+std::vector<Tensor> all_grads(Recorded op) {
+  std::vector<Tensor> grads;
+  grads.reserve(op.outputs().size());
+  for (std::size_t i = 0; i < op.outputs().size(); ++i) grads.push_back(op.grad(i));
+  return grads;
+}
+
+Tensor real_part(const Tensor& x) { return convert(convert(x, real_dtype(x.dtype())), x.dtype()); }
+
+Ints inverse(const Ints& order) {
+  Ints back(order.size());
+  for (std::int64_t place = 0; const std::int64_t axis : order) {
+    back[static_cast<std::size_t>(normalize_axis(axis, std::ssize(order)))] = place++;
+  }
+  return back;
+}
+
 Tensor int32_shape(const Tensor& x) {
   return x.shape().is_fully_defined() ? int32_vector(x.shape().dims()) : run("Shape", {x});
 }

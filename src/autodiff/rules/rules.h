@@ -78,6 +78,12 @@ Ints constant_ints(const Tensor& x, std::string_view what);
 
 /// `x`, or its conjugate if it is complex.
 Tensor conjugate(const Tensor& x);
+/// `x` without its imaginary part, in its own dtype.
+Tensor real_part(const Tensor& x);
+/// The gradient of each of the op's outputs.
+std::vector<Tensor> all_grads(Recorded op);
+/// The order of axes that undoes this one.
+Ints inverse(const Ints& order);
 /// The shape of `x` as int32, for the ops that take no other.
 Tensor int32_shape(const Tensor& x);
 /// `x` in the shape of `like`.
