@@ -72,6 +72,7 @@ void check(const cases::Case& given) {
   const cases::RuleCase test(given);
   reached().clear();
   static_cast<void>(test.eagerly(false));
+  const std::optional<cases::Derivatives> in_graph = test.in_graph();
   for (const std::string& name : cases::words(given.name)) {
     const bool has_own_rule = tr::gradient_support(name) == GradientSupport::rule &&
                               tr::require_op(name).control == tr::Control::none;
@@ -87,7 +88,7 @@ void check(const cases::Case& given) {
     test.expect_same(test.jitted(!eager.second.empty(), knows_sizes), eager);
   }
   SCOPED_TRACE("in the imported graph");
-  if (const auto found = test.in_graph()) test.expect_same(*found, eager);
+  if (in_graph) test.expect_same(*in_graph, eager);
 }
 
 class Rules : public testing::TestWithParam<std::string> {};

@@ -32,7 +32,7 @@ template <class F, class Arguments, class Result>
 auto flat_function(const F& function, const Arguments& like, std::optional<Result>& result) {
   return [&](const std::vector<Tensor>& inputs) {
     const auto call = [&](const auto&... each) { return call_for_tree(function, each...); };
-    return flatten(result.emplace(std::apply(call, rebuilt(like, inputs)))).tensors;
+    return leaves_of(result.emplace(std::apply(call, rebuilt(like, inputs)))).tensors;
   };
 }
 
@@ -54,10 +54,10 @@ auto custom_gradient(Forward forward, Backward backward) {
         return detail::call_for_tree(backward, each..., detail::rebuilt(**result, outputs),
                                      detail::rebuilt(**result, grads));
       };
-      return detail::flatten(std::apply(call, detail::rebuilt(like, inputs))).tensors;
+      return detail::leaves_of(std::apply(call, detail::rebuilt(like, inputs))).tensors;
     };
     const std::vector<Tensor> outputs = detail::call_with_gradient(
-        detail::flatten(arguments).tensors, detail::flat_function(forward, arguments, *result),
+        detail::leaves_of(arguments).tensors, detail::flat_function(forward, arguments, *result),
         std::move(flat_backward));
     return detail::rebuilt(**result, outputs);
   };
@@ -72,7 +72,7 @@ auto recompute(F function) {
     const std::tuple<detail::TreeOf<Args>...> arguments(given...);
     std::optional<decltype(detail::call_for_tree(function, detail::TreeOf<Args>(given)...))> result;
     const std::vector<Tensor> outputs = detail::call_to_recompute(
-        detail::flatten(arguments).tensors, detail::flat_function(function, arguments, result));
+        detail::leaves_of(arguments).tensors, detail::flat_function(function, arguments, result));
     return detail::rebuilt(*std::move(result), outputs);
   };
 }

@@ -45,9 +45,9 @@ auto linearize(const F& function, const DerivativeOptions& options, const X& x,
                const Rest&... rest) {
   std::optional<decltype(call_for_tree(function, x, rest...))> value;
   const auto run = [&](const std::vector<Tensor>& inputs) {
-    return flatten(value.emplace(call_for_tree(function, rebuilt(x, inputs), rest...)));
+    return leaves_of(value.emplace(call_for_tree(function, rebuilt(x, inputs), rest...)));
   };
-  Linearized recorded(flatten(x), run, options);
+  Linearized recorded(leaves_of(x), run, options);
   return std::pair(*std::move(value), std::move(recorded));
 }
 
@@ -80,7 +80,7 @@ auto vjp(const F& function, const X& x, const DerivativeOptions& options = {}) {
   auto both = detail::linearize(function, options, at);
   auto pull_back = [like = detail::rebuilt(at, {}),
                     recorded = std::move(both.second)](const decltype(both.first)& cotangent) {
-    return detail::rebuilt(like, recorded.pull_back(detail::flatten(cotangent)));
+    return detail::rebuilt(like, recorded.pull_back(detail::leaves_of(cotangent)));
   };
   return std::pair(std::move(both.first), std::move(pull_back));
 }
@@ -92,7 +92,8 @@ auto jvp(const F& function, const X& x, const detail::TreeOf<X>& tangent,
          const DerivativeOptions& options = {}) {
   const detail::TreeOf<X>& at = x;
   const auto [value, recorded] = detail::linearize(function, options, at);
-  return std::pair(value, detail::rebuilt(value, recorded.push_forward(detail::flatten(tangent))));
+  return std::pair(value,
+                   detail::rebuilt(value, recorded.push_forward(detail::leaves_of(tangent))));
 }
 
 /// A function that returns the derivative of each element of `function`'s tensor with respect to

@@ -61,10 +61,11 @@ auto scan_trees(const char* name, F& step, const Carry& initial, const Elements&
   std::optional<Results> results;
   const auto flat_step = [&](const Tensors& carry, const Tensors& element) {
     auto [next, result] = step(rebuilt(initial, carry), rebuilt(elements, element));
-    return std::pair(flatten(Carry(std::move(next))), flatten(results.emplace(std::move(result))));
+    return std::pair(leaves_of(Carry(std::move(next))),
+                     leaves_of(results.emplace(std::move(result))));
   };
   const auto [last, stacked] =
-      scan(name, flat_step, flatten(initial), flatten(elements).tensors, options);
+      scan(name, flat_step, leaves_of(initial), leaves_of(elements).tensors, options);
   return std::pair(rebuilt(initial, last), rebuilt(*std::move(results), stacked));
 }
 
@@ -76,8 +77,8 @@ template <class IfTrue, class IfFalse>
 auto cond(const Tensor& predicate, IfTrue if_true, IfFalse if_false) {
   std::optional<decltype(detail::call_for_tree(if_true))> tree;
   const detail::Tensors tensors = detail::cond(
-      predicate, [&] { return detail::flatten(tree.emplace(detail::call_for_tree(if_true))); },
-      [&] { return detail::flatten(tree.emplace(detail::call_for_tree(if_false))); });
+      predicate, [&] { return detail::leaves_of(tree.emplace(detail::call_for_tree(if_true))); },
+      [&] { return detail::leaves_of(tree.emplace(detail::call_for_tree(if_false))); });
   return detail::as_result(detail::rebuilt(*std::move(tree), tensors));
 }
 
@@ -92,9 +93,9 @@ auto while_loop(Condition condition, Body body, const State& initial,
     return detail::call_with_state(condition, detail::rebuilt(first, state));
   };
   const auto next = [&](const detail::Tensors& state) {
-    return detail::flatten(Tree(detail::call_with_state(body, detail::rebuilt(first, state))));
+    return detail::leaves_of(Tree(detail::call_with_state(body, detail::rebuilt(first, state))));
   };
-  return detail::rebuilt(first, detail::while_loop(holds, next, detail::flatten(first), options));
+  return detail::rebuilt(first, detail::while_loop(holds, next, detail::leaves_of(first), options));
 }
 
 /// Carries a value along the first axis of `elements`. `step(carry, element)` returns a pair: the

@@ -69,13 +69,13 @@ class Jitted {
   auto operator()(const Args&... arguments) const {
     using Arguments = std::tuple<std::decay_t<const Args>...>;
     using Tree = decltype(detail::call_for_tree(shared_->function, arguments...));
-    detail::Leaves leaves = detail::flatten<true>(std::tie(arguments...));
+    detail::Leaves leaves = detail::leaves_of<true>(std::tie(arguments...));
     leaves.note(typeid(Arguments).name());
     const auto body = [&](const std::vector<Tensor>& inputs) {
       const Tree tree = std::apply(
           [&](const auto&... each) { return detail::call_for_tree(shared_->function, each...); },
           detail::rebuilt(Arguments(arguments...), inputs));
-      return detail::Traces::Result{detail::flatten(tree).tensors,
+      return detail::Traces::Result{detail::leaves_of(tree).tensors,
                                     std::make_shared<const Tree>(detail::rebuilt(tree, {}))};
     };
     const detail::Traces::Result result = shared_->traces.call(std::move(leaves), std::cref(body));

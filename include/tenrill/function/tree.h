@@ -85,7 +85,7 @@ void walk(T& tree, Leaves& leaves, const Visit& visit) {
 }
 
 template <bool TakesSettings = false, class T>
-Leaves flatten(const T& tree) {
+Leaves leaves_of(const T& tree) {
   Leaves leaves;
   walk<TakesSettings>(tree, leaves,
                       [&](const Tensor& tensor) { leaves.tensors.push_back(tensor); });

@@ -47,6 +47,12 @@ Tensor pad_rule(Recorded op, std::size_t i) {
   return summed_to(op.grad() * border, op.input(2));
 }
 
+// Hides a shape that is partly unknown, which the diagonal ops' shape inference would reject.
+Tensor unless_known(const Tensor& x) {
+  if (x.shape().is_fully_defined()) return x;
+  return run("PlaceholderWithDefault", {x}, {{"shape", Shape::unknown_rank()}});
+}
+
 // The first forms of the matrix ops have only the main diagonal, and the second pack to the left.
 struct Diagonals {
   Diagonals(Recorded op, std::size_t k_input)
@@ -55,10 +61,10 @@ struct Diagonals {
         zero(scalar(0, op.output().dtype())) {}
 
   [[nodiscard]] Tensor of(const Tensor& matrices) const {
-    return run("MatrixDiagPartV3", {matrices, k, zero}, attributes);
+    return run("MatrixDiagPartV3", {unless_known(matrices), k, zero}, attributes);
   }
   [[nodiscard]] Tensor put(const Tensor& diagonals, const Tensor& into) const {
-    return run("MatrixSetDiagV3", {into, diagonals, k}, attributes);
+    return run("MatrixSetDiagV3", {unless_known(into), unless_known(diagonals), k}, attributes);
   }
   // `matrices` with zeros on the diagonals.
   [[nodiscard]] Tensor cleared(const Tensor& matrices, const Tensor& like) const {
@@ -81,7 +87,8 @@ Tensor matrix_diag_part(Recorded op, std::size_t i) {
   const Tensor zeros = zeros_for(op.input(0));
   if (i == 0) return diagonals.put(op.grad(), zeros);
   const Tensor padding =
-      run("MatrixDiagPartV3", {zeros, diagonals.k, scalar(1, zeros.dtype())}, diagonals.attributes);
+      run("MatrixDiagPartV3", {unless_known(zeros), diagonals.k, scalar(1, zeros.dtype())},
+          diagonals.attributes);
   return summed_to(op.grad() * padding, op.input(i));
 }
 

@@ -11,7 +11,7 @@ for name in ("Sum", "Mean", "Max"):
 for name in ("Sum", "Mean"):
     op(name, complex_(2, 3), 0)
     op(name, real(0, 3), 1)
-op("Sum", real(2, 2, 2, 2, 2, 2), [1, 3, 5])
+op("Sum", real(2, 2, 2, 2, 2, 2), [1, 3, 5], checks={"python": "it cannot broadcast so many axes"})
 op("Prod", complex_(2, 3), 1)
 op(
     "Prod",
