@@ -11,7 +11,8 @@ target_compile_definitions(
 
 # One process each, so that none sees the heap that another left.
 set(commands "")
-foreach(name frames calls tensor-memory call-memory load-memory eager-ops op-memory graphs compile)
+foreach(name frames calls tensor-memory call-memory load-memory eager-ops op-memory graphs gradients
+             gradient-memory compile)
   list(APPEND commands COMMAND benchmarks ${name})
 endforeach()
 add_custom_target(run_benchmarks ${commands} USES_TERMINAL)

@@ -13,6 +13,8 @@ void load_memory();
 void eager_ops();
 void op_memory();
 void graphs();
+void gradients();
+void gradient_memory();
 void compile();
 
 inline constexpr const char* demo_model = TENRILL_SOURCE_DIR "/examples/demo/model";

@@ -14,6 +14,8 @@ int main(int argc, char** argv) try {
                                               {"eager-ops", bench::eager_ops},
                                               {"op-memory", bench::op_memory},
                                               {"graphs", bench::graphs},
+                                              {"gradients", bench::gradients},
+                                              {"gradient-memory", bench::gradient_memory},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {
     std::fputs("usage: benchmarks NAME, one of:", stderr);

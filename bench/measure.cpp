@@ -29,12 +29,6 @@ std::string as_time(double seconds) {
   return fmt::format("{:.2f} us", seconds * 1e6);
 }
 
-double resident_megabytes() {
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * getpagesize() / 1e6;
-}
-
 }  // namespace
 
 void Comparison::add_rounds(const Work& subject, const Work& baseline, int rounds) {
@@ -57,12 +51,18 @@ void Comparison::report(std::string_view name) const {
   std::vector<double> ratios(subject_.size());
   std::ranges::transform(subject_, baseline_, ratios.begin(), std::divides());
   fmt::print("  {:<34}{:>14}{:>14}{:>8.3f}   {:.2f} to {:.2f}\n", name,
-             as_time(quantile(subject_, 0.5)), as_time(quantile(baseline_, 0.5)),
+             as_time(quantile(subject_, 0.5) / batch_), as_time(quantile(baseline_, 0.5) / batch_),
              quantile(ratios, 0.5), quantile(ratios, 0.25), quantile(ratios, 0.75));
 }
 
 void heading(std::string_view title, std::string_view subject, std::string_view baseline) {
   fmt::print("\n{:<36}{:>14}{:>14}{:>8}   quartiles\n", title, subject, baseline, "ratio");
+}
+
+double resident_megabytes() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * getpagesize() / 1e6;
 }
 
 void report_growth(std::string_view name, const Work& work, std::size_t warm_up,

@@ -12,6 +12,9 @@ using Work = std::function<void()>;
 /// The seconds that two kinds of work took, round by round.
 class Comparison {
  public:
+  /// `batch` is how many operations each run of the work stands for.
+  explicit Comparison(int batch = 1) : batch_(batch) {}
+
   /// Times both in short rounds, back to back and in random order, so that a swing in the machine's
   /// speed falls on both.
   void add_rounds(const Work& subject, const Work& baseline, int rounds);
@@ -20,12 +23,16 @@ class Comparison {
   void report(std::string_view name) const;
 
  private:
+  int batch_;
   std::vector<double> subject_;
   std::vector<double> baseline_;
 };
 
 /// Prints the head of a table of comparisons.
 void heading(std::string_view title, std::string_view subject, std::string_view baseline);
+
+/// The memory that this process has resident now.
+double resident_megabytes();
 
 /// Prints by how much resident memory grows over `count` runs of `work`, after `warm_up` runs.
 void report_growth(std::string_view name, const Work& work, std::size_t warm_up, std::size_t count);

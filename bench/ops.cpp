@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 #include <tenrill/tenrill.h>
 
-#include <cstdio>
-
 #include "benchmarks.h"
 #include "c_api.h"
 #include "measure.h"
+#include "python.h"
 
 namespace tr = tenrill;
 
@@ -37,18 +36,6 @@ Work plain_add() {
   };
 }
 
-// The median microseconds of the same op in the tests' Python; 0 if that is not installed.
-double python_add() {
-  const std::string command = fmt::format(
-      "TF_CPP_MIN_LOG_LEVEL=3 '{}' -Bc 'import tensorflow as tf, timeit; x = tf.constant(1.0); "
-      "print(sorted(timeit.repeat(lambda: x + x, number=200, repeat=101))[50] / 200 * 1e6)' "
-      "2>/dev/null",
-      TENRILL_PYTHON);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> python(popen(command.c_str(), "r"), pclose);
-  double microseconds = 0;
-  return python && std::fscanf(python.get(), "%lf", &microseconds) == 1 ? microseconds : 0;
-}
-
 Work building(int nodes) {
   return [nodes] {
     const tr::Graph graph;
@@ -72,8 +59,8 @@ void eager_ops() {
     comparison.add_rounds(work, plain, 500);
     comparison.report(name);
   }
-  const double python = python_add();
-  if (python > 0) fmt::print("  Python's x + x, measured next: {:.1f} us\n", python);
+  heading("The same in Python", "Python", "tenrill");
+  compare_with_python("x + x", [&] { static_cast<void>(x + x); }, "add");
 }
 
 void op_memory() {

@@ -1,6 +1,8 @@
 #include <tenrill/ops/linalg.h>
 #include <tenrill/ops/math.h>
 
+#include <limits>
+
 #include "ops/along.h"
 #include "ops/matrices.h"
 
@@ -41,12 +43,19 @@ Eig general_eigen(const Tensor& a, bool vectors) {
   return {outputs[0], outputs[1]};
 }
 
+// Older kernels take a matrix with a NaN for a singular one.
+Tensor nan_where_any(const Tensor& a, const Tensor& result) {
+  const Tensor has_nan = run("Any", {run("NotEqual", {a, a}), index_vector(Ints{-2, -1})});
+  return run("SelectV2",
+             {has_nan, scalar(std::numeric_limits<double>::quiet_NaN(), result.dtype()), result});
+}
+
 }  // namespace
 
 Tensor det(const Tensor& a) {
   return with_context("linalg::det", [&] {
     require_decomposable_square(a);
-    return run("MatrixDeterminant", {a});
+    return nan_where_any(a, run("MatrixDeterminant", {a}));
   });
 }
 
@@ -54,7 +63,7 @@ Slogdet slogdet(const Tensor& a) {
   return with_context("linalg::slogdet", [&] {
     require_decomposable_square(a);
     const auto outputs = dispatch("LogMatrixDeterminant", {a});
-    return Slogdet{outputs[0], real(outputs[1])};
+    return Slogdet{nan_where_any(a, outputs[0]), nan_where_any(a, real(outputs[1]))};
   });
 }
 

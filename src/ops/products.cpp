@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "capi/api.h"
 #include "ops/along.h"
 
 namespace tenrill {
@@ -24,6 +25,14 @@ void require_one_dtype(const Tensor& a, const Tensor& b) {
   if (a.dtype() != b.dtype()) unify(a, b);  // throws, in the words that arithmetic uses
 }
 
+// Older kernels keep the running total in float16 too.
+bool adds_up_badly(DType dtype) {
+  if (dtype != DType::float16) return false;
+  const std::string& version = capi::api().version;
+  return version.starts_with("2.15.") || version.starts_with("2.16.") ||
+         version.starts_with("2.17.");
+}
+
 // Of operands of rank 2 or more.
 Tensor multiply_matrices(const Tensor& a, const Tensor& b, const MatmulOptions& options = {}) {
   const bool plain = a.rank() == 2 && b.rank() == 2;
@@ -31,7 +40,9 @@ Tensor multiply_matrices(const Tensor& a, const Tensor& b, const MatmulOptions& 
   const auto operand = [&](const Tensor& x, bool transpose, const char* attribute) {
     if (transpose) attributes.emplace(attribute, true);
     // The batched kernel can only transpose and conjugate at once.
-    return transpose && !plain && is_complex(x.dtype()) ? run("Conj", {x}) : multipliable(x);
+    return transpose && !plain && is_complex(x.dtype()) ? run("Conj", {x})
+           : adds_up_badly(x.dtype())                   ? convert(x, DType::float32)
+                                                        : multipliable(x);
   };
   const Tensor left = operand(a, options.transpose_a, plain ? "transpose_a" : "adj_x");
   const Tensor right = operand(b, options.transpose_b, plain ? "transpose_b" : "adj_y");

@@ -64,6 +64,12 @@ std::vector<std::string> words(const std::string& text) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
+std::set<std::string> python_ops(const std::string& list) {
+  const auto names =
+      words(support::read_file(support::reference_path("gradients/" + list + ".txt")));
+  return {names.begin(), names.end()};
+}
+
 RuleCase::RuleCase(const Case& given)
     : call_(given.call),
       values_(call_.inputs),

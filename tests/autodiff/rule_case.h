@@ -4,6 +4,7 @@
 #include <tenrill/graph/graph.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ using Tensors = std::vector<tr::Tensor>;
 
 /// The words of a text.
 std::vector<std::string> words(const std::string& text);
+
+/// A list that make_gradients.py took from Python's registries.
+std::set<std::string> python_ops(const std::string& list);
 
 /// A gradient for each source, and then perhaps the gradient of their weighted sum for each source
 /// and each seed.

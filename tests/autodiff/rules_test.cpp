@@ -33,11 +33,6 @@ std::vector<std::string> ops_in_table() {
   return names;
 }
 
-Names pythons(const std::string& file) {
-  const auto names = cases::words(support::read_file(support::reference_path("gradients/" + file)));
-  return {names.begin(), names.end()};
-}
-
 // The ops whose rules have run since it was last cleared.
 Names& reached() {
   static Names names;
@@ -114,19 +109,12 @@ TEST(RuleTable, HasEveryRule) {
   }
   // Its rule is an error, and tape_test.cpp expects that.
   covered.insert("PreventGradient");
-  const Names constant_in_python = pythons("constant.txt");
+  const Names constant_in_python = cases::python_ops("constant");
   for (const std::string& name : tr::op_names()) {
     const GradientSupport support = tr::gradient_support(name);
     if (support == GradientSupport::stops && constant_in_python.contains(name)) continue;
     EXPECT_EQ(covered.contains(name), support != GradientSupport::missing) << name;
   }
-}
-
-TEST(RuleTable, HasMostOfPythons) {
-  const auto is_supported = [](const std::string& op) {
-    return tr::gradient_support(op) != GradientSupport::missing;
-  };
-  EXPECT_GE(std::ranges::count_if(pythons("with_rule.txt"), is_supported), 300);
 }
 
 }  // namespace

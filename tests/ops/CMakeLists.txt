@@ -1,4 +1,4 @@
-add_library(op_cases OBJECT cases.cpp case_file.cpp)
+add_library(op_cases OBJECT cases.cpp case_file.cpp slopes.cpp)
 tenrill_compile_options(op_cases)
 target_compile_options(op_cases PRIVATE -O0)
 target_link_libraries(op_cases PRIVATE test_support)

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "ops/case_file.h"
+#include "ops/slopes.h"
 #include "support/support.h"
 
 namespace cases {
@@ -254,7 +255,15 @@ void check(const std::string& family, std::initializer_list<const char*> headers
   for (const Job& job : jobs) run_eagerly(job);
   run_in_graphs(jobs, true);
   run_in_graphs(jobs, false);
-  std::cout << family << ": " << all.size() << " cases of " << functions.size() << " functions\n";
+  int slopes = 0;
+  for (const Job& job : jobs) {
+    if (job.given->raises) continue;
+    const SlopeCheck slope = check_slope(*job.entry, *job.given);
+    if (!slope.problem.empty()) report(*job.given, "differentiated", slope.problem);
+    slopes += slope.was_measured ? 1 : 0;
+  }
+  std::cout << family << ": " << all.size() << " cases of " << functions.size()
+            << " functions, and " << slopes << " slopes\n";
 }
 
 }  // namespace cases

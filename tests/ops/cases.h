@@ -58,8 +58,8 @@ struct Entry {
 };
 
 /// Runs each case of make_ops_`family`.py eagerly, in a graph with static shapes and in a graph
-/// that knows only ranks. Also fails for an entry with no case, a case with no entry, and a
-/// function with no entry in one of `headers`, such as "reduce.h".
+/// that knows only ranks, and differentiates it. Also fails for an entry with no case, a case with
+/// no entry, and a function with no entry in one of `headers`, such as "reduce.h".
 void check(const std::string& family, std::initializer_list<const char*> headers,
            const std::vector<Entry>& table);
 

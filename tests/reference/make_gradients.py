@@ -7,6 +7,9 @@ import zlib
 
 import numpy as np
 import op_cases
+import tensorflow as tf
+from tensorflow.core.framework import op_def_pb2
+from tensorflow.python.client import pywrap_tf_session
 from tensorflow.python.framework import ops
 
 modules = sorted(path.stem for path in (pathlib.Path(__file__).parent / "gradients").glob("*.py"))
@@ -17,7 +20,34 @@ for name in chosen:
     importlib.import_module(f"gradients.{name}")
 op_cases.write()
 
+
+def can_be_float(definition, arguments):
+    def dtypes(argument):
+        name = argument.type_attr or argument.type_list_attr
+        if not name:
+            return [argument.type]
+        allowed = next(attr for attr in definition.attr if attr.name == name).allowed_values
+        return allowed.list.type or [tf.float32]
+
+    return any(
+        tf.as_dtype(t).is_floating or tf.as_dtype(t).is_complex
+        for each in arguments
+        for t in dtypes(each)
+    )
+
+
 registry = ops._gradient_registry
-for file, has_rule in (("with_rule.txt", True), ("constant.txt", False)):
-    names = [op for op in registry.list() if (registry.lookup(op) is not None) == has_rule]
-    (pathlib.Path(sys.argv[1]) / file).write_text("\n".join(sorted(names)))
+definitions = op_def_pb2.OpList.FromString(
+    pywrap_tf_session.TF_GetBuffer(pywrap_tf_session.TF_GetAllOpList())
+).op
+lists = {
+    "with_rule": [op for op in registry.list() if registry.lookup(op) is not None],
+    "constant": [op for op in registry.list() if registry.lookup(op) is None],
+    "on_floats": [
+        op.name
+        for op in definitions
+        if op.name[0] != "_" and can_be_float(op, op.input_arg) and can_be_float(op, op.output_arg)
+    ],
+}
+for name, names in lists.items():
+    (pathlib.Path(sys.argv[1]) / f"{name}.txt").write_text("\n".join(sorted(names)))
