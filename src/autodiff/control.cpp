@@ -34,14 +34,36 @@ std::vector<Tensor> run_branch(Tape& tape, std::span<const Operand> operands,
   return replay(*functions[std::min(chosen, functions.size() - 1)], inputs);
 }
 
+// The elements of the lists that a round has changed.
+std::int64_t list_elements(std::span<const Tensor> before, std::span<const Tensor> after) {
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (after[i].dtype() != DType::variant || TensorKey(after[i]) == TensorKey(before[i])) continue;
+    try {
+      count += dispatch("TensorListLength", {after[i]})[0].item<std::int32_t>();
+    } catch (const Error&) {
+      ++count;  // it is some other kind of variant
+    }
+  }
+  return count;
+}
+
+// An eager op copies the list that it changes, and the tape keeps each copy. Before that adds up,
+// the rest of a long loop is traced, which costs the same at any length.
 std::vector<Tensor> run_loop(Tape& tape, std::span<const Tensor> inputs,
                              const Attributes& attributes) {
-  if (thread_state().tracer != nullptr) return trace_loop(tape, inputs, attributes);
-  const FunctionState& condition = *functions_in(attributes, "cond")[0];
-  const FunctionState& body = *functions_in(attributes, "body")[0];
+  constexpr std::int64_t most_copied = 1'000'000;
   std::vector<Tensor> state(inputs.begin(), inputs.end());
-  while (as_bool(replay(condition, state).at(0)).item<bool>()) state = replay(body, state);
-  return state;
+  for (std::int64_t copied = 0; thread_state().tracer == nullptr && copied < most_copied;) {
+    if (!as_bool(replay(*functions_in(attributes, "cond")[0], state).at(0)).item<bool>())
+      return state;
+    const std::vector<Tensor> before =
+        std::exchange(state, replay(*functions_in(attributes, "body")[0], state));
+    if (state.size() != before.size())
+      fail("the body has {} outputs for {} inputs", state.size(), before.size());
+    copied += list_elements(before, state);
+  }
+  return trace_loop(tape, state, attributes);
 }
 
 }  // namespace

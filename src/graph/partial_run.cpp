@@ -114,6 +114,8 @@ class detail::PartialRunState {
     }
     for (const FedValue& feed : fed) feeds_.tick(feed.point.output);
     for (const capi::Output output : wanted) fetches_.tick(output);
+    std::ranges::move(followed_among(fed), std::back_inserter(followed_));
+    hide_from_tapes(followed_, values);
     return values;
   }
 
@@ -122,6 +124,7 @@ class detail::PartialRunState {
   Checklist feeds_;
   Checklist fetches_;
   std::string handle_;
+  std::vector<Tensor> followed_;
   bool has_failed_ = false;
 };
 

@@ -69,6 +69,23 @@ std::vector<capi::Output> resolve_endpoints(const GraphState& graph,
   return outputs;
 }
 
+std::vector<Tensor> followed_among(std::span<const FedValue> feeds) {
+  std::vector<Tensor> followed;
+  Recorder* recorder = thread_state().recorder;
+  for (const FedValue& feed : feeds) {
+    if (recorder != nullptr && recorder->follows(*feed.value)) followed.push_back(*feed.value);
+  }
+  return followed;
+}
+
+void hide_from_tapes(std::span<const Tensor> fed, std::span<const Tensor> computed) {
+  if (fed.empty() || thread_state().recorder == nullptr) return;
+  thread_state().recorder->note_opaque(
+      "a Model or a Session computed a tensor on the way, and a tape cannot see into those. Use "
+      "gradients() on the Graph, or put stop_gradient after the call.",
+      fed, computed);
+}
+
 SessionState::SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options)
     : graph_(std::move(graph)),
       timeout_(options.timeout),
@@ -112,15 +129,11 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
   if (graph_version_ != graph_->version()) take_new_nodes();
   try {
     compute(feeds, wanted.first(count), places, targets, settings);
-    if (Recorder* recorder = thread_state().recorder) {
-      std::vector<Tensor> fed;
-      std::vector<Tensor> computed;
-      for (const FedValue& feed : feeds) fed.push_back(*feed.value);
-      for (const Tensor* place : places.first(count)) computed.push_back(*place);
-      recorder->note_opaque(
-          "a Model or a Session computed a tensor on the way, and a tape cannot see into those. "
-          "Use gradients() on the Graph, or put stop_gradient after the call.",
-          fed, computed);
+    if (thread_state().recorder != nullptr) {
+      std::vector<Tensor> computed(count);
+      std::ranges::transform(places.first(count), computed.begin(),
+                             [](const Tensor* place) { return *place; });
+      hide_from_tapes(followed_among(feeds), computed);
     }
   } catch (const Error& error) {
     const auto timeout = settings.timeout.value_or(timeout_).count();

@@ -40,6 +40,11 @@ std::vector<FedValue> resolve_feeds(const GraphState& graph, const std::vector<F
 std::vector<capi::Output> resolve_endpoints(const GraphState& graph,
                                             const std::vector<Endpoint>& endpoints);
 
+/// The values that a tape follows.
+std::vector<Tensor> followed_among(std::span<const FedValue> feeds);
+/// Makes a gradient from a session's results to such values an error, where it would be missing.
+void hide_from_tapes(std::span<const Tensor> fed, std::span<const Tensor> computed);
+
 /// A graph with its variables, ready to run from any number of threads.
 class detail::SessionState {
  public:

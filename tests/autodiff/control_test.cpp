@@ -96,6 +96,17 @@ TEST(LoopGradients, OfARecurrentNetwork) {
   }
 }
 
+TEST(LoopGradients, OfALongScanUnderATapeOutside) {
+  const Variable w(tensor(0.5));
+  const Work work = [&](const Tensor& xs) {
+    const auto step = [&](const Tensor& sum, const Tensor& x) {
+      return std::pair(sum * w + x, sum * x);
+    };
+    return tr::scan(step, tensor(0.0), xs).second;
+  };
+  expect_same_each_way(work, sample({1500}, 1), w);
+}
+
 TEST(LoopGradients, NestWithBranchesAndChangeShapes) {
   const Variable w(sample({}, 1));
   const Work work = [&](const Tensor& xs) {

@@ -66,8 +66,12 @@ TEST(Tapes, RefuseAGradientThroughASession) {
   const Tensor input = graph.placeholder(tr::DType::float64);
   const Tensor output = graph.add("Neg", {input}).output();
   const Variable w(tensor(1.0));
-  GradientTape tape;
-  const Tensor y = tr::Session(graph).run({{input, w}}, {output})[0];
+  GradientTape tape({.persistent = true});
+  const tr::Session session(graph);
+  const tr::PartialRun steps = session.partial_run({input}, {output});
+  steps.run({{input, w}}, {});
+  EXPECT_ERROR(tape.gradient(steps.run({}, {output})[0], w), "a Model or a Session");
+  const Tensor y = session.run({{input, w}}, {output})[0];
   EXPECT_ERROR(tape.gradient(y + w, w), "a Model or a Session");
 }
 

@@ -2,6 +2,7 @@
 
 #include <tenrill/autodiff/tape.h>
 #include <tenrill/base/error.h>
+#include <tenrill/core/literal.h>
 #include <tenrill/ops/creation.h>
 #include <tenrill/ops/math.h>
 #include <tenrill/ops/operators.h>
