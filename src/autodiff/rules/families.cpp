@@ -9,6 +9,7 @@ std::span<const Rule> arithmetic_rules();
 std::span<const Rule> convolution_rules();
 std::span<const Rule> cumulative_rules();
 std::span<const Rule> decompositions_rules();
+std::span<const Rule> einsum_rules();
 std::span<const Rule> fft_rules();
 std::span<const Rule> identity_rules();
 std::span<const Rule> image_rules();
@@ -31,11 +32,11 @@ std::span<const Rule> unary_rules();
 std::span<const Family> families() {
   static constexpr auto all = std::to_array<Family>({
       activations_rules,    arithmetic_rules, convolution_rules, cumulative_rules,
-      decompositions_rules, fft_rules,        identity_rules,    image_rules,
-      linalg_rules,         list_rules,       losses_rules,      normalization_rules,
-      pooling_rules,        products_rules,   reductions_rules,  scatter_rules,
-      segments_rules,       shapes_rules,     slices_rules,      sparse_rules,
-      special_rules,        stopping_rules,   unary_rules,
+      decompositions_rules, einsum_rules,     fft_rules,         identity_rules,
+      image_rules,          linalg_rules,     list_rules,        losses_rules,
+      normalization_rules,  pooling_rules,    products_rules,    reductions_rules,
+      scatter_rules,        segments_rules,   shapes_rules,      slices_rules,
+      sparse_rules,         special_rules,    stopping_rules,    unary_rules,
   });
   return all;
 }
