@@ -33,7 +33,7 @@ std::vector<Gradient> seeds_for(std::span<const Tensor> targets, const std::vect
     const Tensor& seed = given[seeds.size()];
     require(seed.dtype() == target.dtype() && seed.shape().is_compatible_with(target.shape()), seed,
             "an output gradient like its target, " + describe(target));
-    seeds.emplace_back(with_static_shape(seed, target.shape()));
+    seeds.emplace_back(with_static_shape(with_checked_shape(seed, target), target.shape()));
   }
   return seeds;
 }

@@ -1,7 +1,9 @@
 #include "autodiff/control.h"
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "autodiff/formula.h"
 #include "autodiff/recording.h"
 #include "base/fail.h"
 #include "core/thread_state.h"
@@ -93,9 +95,12 @@ std::vector<Tensor> run_in_sight(Tape& tape, const Op& op, std::span<const Opera
   const bool recomputes = function.definition().attr.contains(recomputed_mark);
   std::vector<Tensor> outputs =
       recomputes ? replay_to_recompute(function, arguments) : replay(function, arguments);
-  // A constant is the function's own, and a caller could go on to watch it.
+  // Each result is a tensor of its own, as without a tape, since a caller can go on to watch it.
+  std::unordered_set<TensorKey, TensorKey::Hash> seen;
+  for (const Tensor& argument : arguments) seen.emplace(argument);
   for (Tensor& output : outputs) {
-    if (TensorAccess::state(output).is_constant_everywhere())
+    if (output.dtype() == DType::resource) continue;
+    if (!seen.emplace(output).second || TensorAccess::state(output).is_constant_everywhere())
       output = dispatch("Identity", {output})[0];
   }
   return outputs;
@@ -108,30 +113,15 @@ std::vector<Gradient> gradient_by_running_again(const RecordedOp& op) {
          "it changes state or draws random numbers, so it cannot be run again for its gradient. "
          "Call its Function under a GradientTape instead.");
   }
-  const SharedTape tape = start_tape();
-  std::vector<Tensor> inputs = call.inputs;
-  std::vector<Tensor> sources;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (op.needs(i))
-      tape->watch(inputs[i] = sources.emplace_back(dispatch("Identity", {inputs[i]})[0]));
-  }
-  std::vector<Operand> operands(inputs.begin(), inputs.end());
-  if (call.op->function == nullptr) {
-    const bool has_selector = call.op->control == Control::branch;
-    operands.erase(operands.begin() + has_selector, operands.end());
-    operands.emplace_back(std::vector(inputs.begin() + has_selector, inputs.end()));
-  }
-  const std::vector<Tensor> outputs = dispatch(*call.op, operands, call.attributes);
-  std::vector<Gradient> seeds;
-  seeds.reserve(outputs.size());
-  for (std::size_t i = 0; i < outputs.size(); ++i) seeds.push_back(op.sparse_grad(i));
-  const std::vector<Gradient> found =
-      tape->gradients(outputs, seeds, sources, Tape::Afterwards::discard);
-  std::vector<Gradient> results(inputs.size());
-  for (std::size_t i = 0, next = 0; i < inputs.size(); ++i) {
-    if (op.needs(i)) results[i] = found[next++];
-  }
-  return results;
+  return by_formula(op, [&](const std::vector<Tensor>& inputs) {
+    std::vector<Operand> operands(inputs.begin(), inputs.end());
+    if (call.op->function == nullptr) {
+      const bool has_selector = call.op->control == Control::branch;
+      operands.erase(operands.begin() + has_selector, operands.end());
+      operands.emplace_back(std::vector(inputs.begin() + has_selector, inputs.end()));
+    }
+    return dispatch(*call.op, operands, call.attributes);
+  });
 }
 
 }  // namespace tenrill

@@ -9,6 +9,7 @@
 
 #include "autodiff/control.h"
 #include "autodiff/recording.h"
+#include "autodiff/sum.h"
 #include "base/fail.h"
 #include "core/recorder.h"
 #include "function/call.h"
@@ -33,6 +34,7 @@ Tensors run_backward(const FlatBackward& backward, const Tensors& arguments, con
     fail("the custom gradient returned {} tensors for {} arguments", found.size(),
          arguments.size());
   }
+  std::ranges::transform(found, arguments, found.begin(), with_checked_shape);
   return found;
 }
 

@@ -3,6 +3,7 @@
 #include "autodiff/backward.h"
 #include "autodiff/recording.h"
 #include "base/fail.h"
+#include "core/thread_state.h"
 #include "function/call.h"
 #include "state/access.h"
 
@@ -28,7 +29,7 @@ void check_request(const Tape& tape, std::span<const Tensor> sources) {
 }
 
 // A tape does not record its own backward pass, and must not take the results for constants.
-std::vector<Tensor> marked(Tape& tape, std::vector<Tensor> results) {
+std::vector<Tensor> marked(Tape& tape, std::span<const Tensor> origins, std::vector<Tensor> results) {
   if (tape.is_stopped) return results;
   std::vector<Tensor> defined;
   {
@@ -40,7 +41,7 @@ std::vector<Tensor> marked(Tape& tape, std::vector<Tensor> results) {
   tape.record(
       opaque_call("the target depends on a gradient from the same tape. Open another tape "
                   "before this one for the second derivative, or use stop_gradient.",
-                  tape.watched(), defined));
+                  origins, defined));
   return results;
 }
 
@@ -68,6 +69,11 @@ void GradientTape::watch(const GradientSource& source) {
   with_context("GradientTape::watch", [&] {
     require_differentiable(source.tensor(), "it");
     if (tape_->is_stopped) fail(ErrorCode::failed_precondition, "the tape has stopped recording");
+    if (thread_state().tracer == nullptr && TensorAccess::state(source.tensor()).is_from_a_trace()) {
+      fail(ErrorCode::failed_precondition,
+           "it was made during a trace, whose function holds it as a constant. Make it before the "
+           "first call, or under an EagerScope.");
+    }
     tape_->watch(source.tensor());
   });
 }
@@ -93,7 +99,7 @@ std::vector<Tensor> GradientTape::gradient(const GradientTargets& targets,
                                            const GradientSources& sources,
                                            const GradientOptions& options) {
   return with_context("GradientTape::gradient", [&] {
-    return marked(*tape_, densified(take(*tape_, targets, sources, options), sources.tensors()));
+    return marked(*tape_, joined(targets.tensors(), options.output_gradients), densified(take(*tape_, targets, sources, options), sources.tensors()));
   });
 }
 
@@ -104,7 +110,7 @@ std::vector<Gradient> GradientTape::sparse_gradient(const GradientTargets& targe
     std::vector<Gradient> results = take(*tape_, targets, sources, options);
     for (Gradient& result : results) {
       const Gradient whole = result.coalesced();
-      const Tensor values = marked(*tape_, {whole.values()})[0];
+      const Tensor values = marked(*tape_, joined(targets.tensors(), options.output_gradients), {whole.values()})[0];
       result = whole.is_sparse() ? Gradient(values, whole.indices(), whole.rows()) : values;
     }
     return results;
@@ -117,7 +123,7 @@ Tensor GradientTape::jacobian(const Tensor& target, const GradientSource& source
     check_request(*tape_, {&source.tensor(), 1});
     const Tensor result = jacobian_of(*tape_, target, source.tensor(), options.unconnected);
     if (!tape_->is_persistent) tape_->discard();
-    return marked(*tape_, {result})[0];
+    return marked(*tape_, {&target, 1}, {result})[0];
   });
 }
 

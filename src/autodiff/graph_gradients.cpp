@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "core/recorder.h"
 #include "function/call.h"
+#include "graph/builder.h"
 
 namespace tenrill {
 namespace {
@@ -53,6 +54,22 @@ Tensor with_variable_info(const Tensor& source) {
   return handle;
 }
 
+void record(Tape& tape, const Operation& node, GraphState& graph, bool is_ordered) {
+  const std::vector<Tensor> inputs = node.inputs();
+  if (std::ranges::none_of(inputs, [&](const Tensor& input) { return tape.tracks(input); })) return;
+  const Op* op = find_op(node.type());
+  if (op == nullptr) op = &graph.find_function(node.type())->op();
+  const Attributes attributes = node.attributes();
+  if (is_ordered && op->control != Control::none && effect_of(*op, attributes) == Effect::reads) {
+    tape.record(opaque_call(
+        "a call, branch or loop on the way reads a variable, which may have changed by the time "
+        "that it runs again. Inside jit, use a GradientTape.",
+        inputs, node.outputs()));
+  } else if (!stops_gradients(*op, attributes)) {
+    tape.record(std::make_shared<const Call>(Call{op, attributes, inputs, node.outputs()}));
+  }
+}
+
 }  // namespace
 
 std::vector<Tensor> gradients(const GradientTargets& targets, const GradientSources& sources,
@@ -60,6 +77,8 @@ std::vector<Tensor> gradients(const GradientTargets& targets, const GradientSour
   return with_context("gradients", [&] {
     if (targets.tensors().empty()) fail("there is no target");
     const SharedGraph graph = GraphAccess::symbol(targets.tensors()[0]).graph;
+    const GraphBuilder* builder = GraphBuilder::current();
+    const bool is_ordered = builder != nullptr && builder->order != nullptr;
     Tape tape(false);
     std::vector<Tensor> wanted;
     for (const Tensor& source : sources.tensors()) {
@@ -70,15 +89,7 @@ std::vector<Tensor> gradients(const GradientTargets& targets, const GradientSour
     for (const Tensor& source : wanted)
       by_node.emplace(GraphAccess::symbol(source).output.oper, source);
     for (const capi::Operation node : ancestors(*graph, targets.tensors())) {
-      const Operation operation = GraphAccess::operation(graph, node);
-      std::vector<Tensor> inputs = operation.inputs();
-      const Op* op = find_op(capi::type_of(node));
-      if (op == nullptr) op = &graph->find_function(capi::type_of(node))->op();
-      if (std::ranges::any_of(inputs, [&](const Tensor& input) { return tape.tracks(input); }) &&
-          !stops_gradients(*op)) {
-        tape.record(std::make_shared<const Call>(
-            Call{op, operation.attributes(), std::move(inputs), operation.outputs()}));
-      }
+      record(tape, GraphAccess::operation(graph, node), *graph, is_ordered);
       // After the node, since a source can itself depend on another.
       const auto [first, last] = by_node.equal_range(node);
       std::for_each(first, last, [&](const auto& source) { tape.watch(source.second); });

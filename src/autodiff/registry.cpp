@@ -10,6 +10,8 @@
 namespace tenrill {
 namespace {
 
+constexpr std::string_view python_override = "_gradient_op_type";
+
 // An op with a null rule stops gradients.
 class Registry {
  public:
@@ -49,6 +51,15 @@ class Registry {
 
 }  // namespace
 
+void require_own_gradient(const Op& op, const Attributes& attributes) {
+  const auto other = attributes.find(python_override);
+  if (other == attributes.end() || op.control != Control::none) return;
+  fail(ErrorCode::unimplemented,
+       "Python gave the op {} the gradient \"{}\", which a graph does not hold. Put stop_gradient "
+       "after it, or export the model without that custom gradient.",
+       op.def.name, other->second.as<std::string>());
+}
+
 SharedRule require_rule(const Op& op) {
   if (op.function != nullptr)
     return std::make_shared<const GradientRule>(gradient_by_running_again);
@@ -62,8 +73,9 @@ SharedRule require_rule(const Op& op) {
   return *rule;
 }
 
-bool stops_gradients(const Op& op) {
-  return gradient_support(op.def.name) == GradientSupport::stops;
+bool stops_gradients(const Op& op, const Attributes& attributes) {
+  return gradient_support(op.def.name) == GradientSupport::stops &&
+         !attributes.contains(python_override);
 }
 
 GradientSupport gradient_support(std::string_view op) {

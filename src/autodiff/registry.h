@@ -15,6 +15,9 @@ using SharedRule = std::shared_ptr<const GradientRule>;
 SharedRule require_rule(const Op& op);
 
 /// Whether the op's outputs count as constants.
-bool stops_gradients(const Op& op);
+bool stops_gradients(const Op& op, const Attributes& attributes);
+
+/// Throws for a node of a graph from Python that had a custom gradient there.
+void require_own_gradient(const Op& op, const Attributes& attributes);
 
 }  // namespace tenrill

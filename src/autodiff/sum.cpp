@@ -61,6 +61,17 @@ Gradient GradientSum::take() {
   return run("TensorScatterAdd", {dense, with_axis(sparse.indices(), 1), sparse.values()});
 }
 
+Tensor with_checked_shape(const Tensor& gradient, const Tensor& primal) {
+  if (!gradient.defined() || size_of(primal.dtype()) == 0 ||
+      (gradient.shape().is_fully_defined() && primal.shape().is_fully_defined()) ||
+      !gradient.shape().is_compatible_with(primal.shape())) {
+    return gradient;
+  }
+  const Tensor sizes = shape_vector(primal);
+  const Tensor same = run("All", {run("Equal", {shape_vector(gradient), sizes}), int32_scalar(0)});
+  return run("Reshape", {gradient, checked(sizes, same, "a gradient lacks its tensor's shape")});
+}
+
 std::pair<DType, Shape> gradient_type(const Tensor& primal) {
   if (primal.dtype() != DType::resource) return {primal.dtype(), primal.shape()};
   const auto& variable = TensorAccess::state(primal).variable;

@@ -29,6 +29,10 @@ Tensor zeros_for(const Tensor& primal, DType dtype, const Shape& shape);
 /// A gradient of `primal` as one tensor, with all that a graph knows of its shape.
 Tensor dense_for(const Gradient& gradient, const Tensor& primal);
 
+/// A gradient that a user gave. Where only a run knows its shape or that of `primal`, the run fails
+/// if they differ, since the ops after it would broadcast the mistake.
+Tensor with_checked_shape(const Tensor& gradient, const Tensor& primal);
+
 /// The dtype and shape that a gradient of `primal` has. The dtype is none where it is not known.
 std::pair<DType, Shape> gradient_type(const Tensor& primal);
 

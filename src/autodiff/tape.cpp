@@ -33,6 +33,7 @@ Gradient checked(Gradient gradient, const Tensor& input, std::size_t position) {
 std::vector<Gradient> differentiate(const Call& call, std::span<Gradient> grads,
                                     std::span<const char> needs) {
   const RecordedOp op = RecordedOpAccess::make(call, grads, needs);
+  if (!call.rule) require_own_gradient(*call.op, call.attributes);
   const SharedRule registered = call.rule ? nullptr : require_rule(*call.op);
   const auto work = [&] {
     std::vector<Gradient> results = (call.rule ? call.rule : *registered)(op);

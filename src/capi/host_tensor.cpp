@@ -118,7 +118,11 @@ Shape HostTensor::shape() const {
   return Shape::from_dims(dims);
 }
 
-void* HostTensor::data() const { return api().TF_TensorData(get()); }
+// An empty tensor that began as a constant has no buffer, which TF_TensorData would crash on.
+void* HostTensor::data() const {
+  alignas(64) static std::byte nothing;
+  return api().TF_TensorElementCount(get()) == 0 ? &nothing : api().TF_TensorData(get());
+}
 
 std::vector<std::string_view> HostTensor::strings(std::size_t count) const {
   const Api& runtime = api();

@@ -17,6 +17,8 @@ namespace {
 
 // What a kernel takes, apart from its attributes.
 constexpr std::size_t kernel_bytes = 2048;
+// What it keeps of a small function that an attribute names.
+constexpr std::size_t callee_bytes = 16 * kernel_bytes;
 constexpr std::size_t most_kernels = limits::max_kernel_cache_bytes / kernel_bytes;
 
 // The hashes of the kernels in the cache, as an open-addressed set.
@@ -87,8 +89,10 @@ KernelUse::KernelUse(const Op& op, std::span<const Operand> inputs, const Attrib
       if (name == shape_hints) continue;
       mix(key_, hash(name));
       mix(key_, hash(value.serialized()));
-      for (const auto& callee : AttributeAccess::functions(value))
+      for (const auto& callee : AttributeAccess::functions(value)) {
         mix(key_, hash(callee->eager_name()));
+        bytes += callee_bytes;
+      }
       bytes += value.serialized().size();
     }
     if (remember(key_) && (cached_bytes += bytes) > limits::max_kernel_cache_bytes) try_to_clear();

@@ -66,6 +66,9 @@ class TensorState {
     return made_in_ == trace || made_in_ == everywhere;
   }
   [[nodiscard]] bool is_constant_everywhere() const noexcept { return made_in_ == everywhere; }
+  [[nodiscard]] bool is_from_a_trace() const noexcept {
+    return made_in_ != 0 && made_in_ != everywhere;
+  }
   /// For a tensor that only tenrill has, and no tape will watch.
   void make_constant_everywhere() noexcept { made_in_ = everywhere; }
 

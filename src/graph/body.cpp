@@ -109,6 +109,9 @@ Function FunctionBody::finish(std::string_view kind, std::vector<Tensor> argumen
   if (order_.last() != nullptr) {
     options.targets.push_back(GraphAccess::operation(builder_.graph, order_.last()));
   }
+  // Once the call is inlined, what comes after it waits only for its targets.
+  for (const capi::Operation read : order_.last_reads())
+    options.targets.push_back(GraphAccess::operation(builder_.graph, read));
   return Function::from_graph(fmt::format("{}_{}", kind, builder_.serial), arguments, results,
                               options);
 }

@@ -31,6 +31,9 @@ class EffectOrder {
   /// The node that comes after every check and write; null if there is none.
   [[nodiscard]] capi::Operation last() const { return last_; }
 
+  /// The reads that come after `last`.
+  [[nodiscard]] const std::vector<capi::Operation>& last_reads() const { return reads_; }
+
  private:
   capi::Operation last_ = nullptr;
   std::vector<capi::Operation> reads_;

@@ -1,7 +1,6 @@
 #include <tenrill/ops/convolution.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "ops/along.h"
 #include "ops/elementwise.h"
@@ -12,8 +11,6 @@ namespace tenrill {
 using namespace ops;
 
 namespace {
-
-using Kernel = std::function<Tensor(const Tensor& x, const Tensor& filter)>;
 
 // The arguments of any convolution, with their ranks and dtypes checked.
 struct Convolution {
@@ -77,16 +74,6 @@ struct Convolution {
   Margins margins;
   Dims window;  // the filter's reach, with dilation
 };
-
-// For the kernels that know nothing of groups.
-Tensor by_groups(const Tensor& x, const Tensor& filter, std::int64_t groups, const Kernel& kernel) {
-  if (groups == 1) return kernel(x, filter);
-  const Tensor last = int32_scalar(-1);
-  std::vector<Tensor> parts = dispatch("Split", {last, x}, {{"num_split", groups}});
-  const std::vector<Tensor> filters = dispatch("Split", {last, filter}, {{"num_split", groups}});
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = kernel(parts[i], filters[i]);
-  return run("ConcatV2", {std::move(parts), last});
-}
 
 // One spatial axis runs as an image of height 1.
 Tensor run_kernel(const char* op, const Tensor& x, const Tensor& filter,

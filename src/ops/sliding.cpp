@@ -92,4 +92,13 @@ Ints kernel_sizes(const Ints& spatial) {
   return sizes;
 }
 
+Tensor by_groups(const Tensor& x, const Tensor& filter, std::int64_t groups, const Kernel& kernel) {
+  if (groups == 1) return kernel(x, filter);
+  const Tensor last = int32_scalar(-1);
+  std::vector<Tensor> parts = dispatch("Split", {last, x}, {{"num_split", groups}});
+  const std::vector<Tensor> filters = dispatch("Split", {last, filter}, {{"num_split", groups}});
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = kernel(parts[i], filters[i]);
+  return run("ConcatV2", {std::move(parts), last});
+}
+
 }  // namespace tenrill::ops

@@ -2,6 +2,8 @@
 
 #include <tenrill/ops/window.h>
 
+#include <functional>
+
 #include "ops/common.h"
 
 // The geometry that convolutions and poolings share. oneDNN aborts on sizes that do not fit, so
@@ -45,5 +47,10 @@ Tensor fitting(const Tensor& x, const Dims& window, const Margins& margins,
 
 /// Spatial sizes as the kernels' attributes have them. One axis becomes the width of an image.
 Ints kernel_sizes(const Ints& spatial);
+
+using Kernel = std::function<Tensor(const Tensor& x, const Tensor& filter)>;
+
+/// For the kernels that know nothing of groups: the last axis of both inputs is split among them.
+Tensor by_groups(const Tensor& x, const Tensor& filter, std::int64_t groups, const Kernel& kernel);
 
 }  // namespace tenrill::ops

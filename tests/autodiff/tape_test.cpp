@@ -211,6 +211,68 @@ TEST(Transforms, GiveTheJacobianFromEverySide) {
   }
 }
 
+TEST(Tape, TellsACallsResultFromItsArgument) {
+  const Tensor x = tensor(3.0);
+  GradientTape tape;
+  tape.watch(x);
+  const auto [y, z] = tr::jit([](const Tensor& a) { return std::pair(a, a); })(x);
+  const Tensors found = tape.gradient(x * y + z, {x, y, z});
+  EXPECT_TRUE(is(tr::stack(found), {7, 3, 1}));
+}
+
+TEST(Tape, RefusesItsOwnGradientByAnyTensorOnTheWay) {
+  const Tensor x = tensor(2.0);
+  GradientTape tape({.persistent = true});
+  tape.watch(x);
+  const Tensor h = x * 1;
+  const Tensor slope = tape.gradient(h * h * h, h);
+  EXPECT_ERROR(tape.gradient(slope + h, h), "a gradient from the same tape");
+}
+
+TEST(Tape, RefusesToWatchAConstantOfATrace) {
+  Tensor made;
+  tr::jit([&](const Tensor& x) { return x * (made = tensor(2.0)); })(tensor(3.0));
+  GradientTape tape;
+  EXPECT_ERROR(tape.watch(made), "made during a trace");
+}
+
+TEST(Transforms, CheckAUsersGradientWhereOnlyTheRunKnowsItsShape) {
+  const tr::TensorSpec any_vector{tr::DType::float64, {-1}};
+  const Tensor x = tensor({1.0, 2.0, 3.0});
+  const auto pulled = tr::jit(
+      [](const Tensor& at, const Tensor& seed) {
+        return tr::vjp([](const Tensor& v) { return v * v; }, at).second(seed);
+      },
+      {.signature = {any_vector, any_vector}});
+  EXPECT_TRUE(is(pulled(x, x), {2, 8, 18}));
+  EXPECT_ERROR(pulled(x, tensor({1.0})), "lacks its tensor's shape");
+  const auto cut = tr::custom_gradient(
+      [](const Tensor& v) { return v * 1; },
+      [](const Tensor&, const Tensor&, const Tensor& dy) { return dy(tr::Slice{0, 1}); });
+  const auto total = [&](const Tensor& v) { return tr::sum(cut(v)); };
+  EXPECT_ERROR(tr::jit(tr::grad(total), {.signature = {any_vector}})(x), "lacks its tensor's shape");
+}
+
+TEST(GraphGradients, RefuseWhatHadACustomGradientInPython) {
+  for (const char* op : {"Identity", "Round"}) {
+    const tr::Graph graph;
+    const tr::GraphScope scope(graph);
+    const Tensor x = graph.placeholder(tr::DType::float64, {});
+    const Tensor y = tr::dispatch(op, {x}, {{"_gradient_op_type", "CustomGradient-7"}})[0];
+    EXPECT_ERROR(tr::gradients(y + x, {x}), "CustomGradient-7");
+  }
+}
+
+TEST(GraphGradients, DoNotReadAVariableAgainAfterATraceHasChangedIt) {
+  const Variable w(tensor(2.0));
+  const auto step = tr::jit([&](const Tensor& x) {
+    const Tensor y = tr::cond(x > 0, [&] { return x * w; }, [&] { return x; });
+    w.assign(100);
+    return tr::gradients(y, {x})[0];
+  });
+  EXPECT_ERROR(step(tensor(1.0)), "use a GradientTape");
+}
+
 TEST(Transforms, HandleWhatIsEmptyOrUnconnected) {
   const auto linear = [](const Tensor& x) { return tr::sum(x * 2); };
   const Tensor x = tensor({1.0, 2.0});

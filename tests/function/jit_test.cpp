@@ -90,6 +90,28 @@ TEST(Jit, ReadsVariablesAtEachCallAndTensorsOnce) {
   EXPECT_TRUE(same(tr::stack({v, w}), tensor({3.F, 7.F})));
 }
 
+TEST(Jit, FinishesANestedCallsReadsBeforeALaterWrite) {
+  const Variable v(tr::zeros({4}));
+  const auto late_read = jit([&](const Tensor& slow) {
+    return v.gather(tr::cast(tr::sum(tr::matmul(slow, slow)) < 0, tr::DType::int32));
+  });
+  const auto outer = jit([&](const Tensor& slow) {
+    const Tensor seen = late_read(slow);
+    v.assign_add(1);
+    return seen;
+  });
+  for (int round = 0; round < 20; ++round)
+    ASSERT_EQ(outer(tr::ones({200, 200})).item<float>(), static_cast<float>(round));
+}
+
+TEST(Jit, GivesEmptyConstantsThatCanBeRead) {
+  for (const Tensor& empty : {tr::zeros({0}, tr::DType::int32), tensor(std::vector<std::string>())}) {
+    for (const Tensor& back : {jit([&] { return empty; })(), tr::Attribute(empty).as<Tensor>()})
+      EXPECT_TRUE(support::same(back, empty));
+  }
+  EXPECT_TRUE(tr::Attribute(tr::zeros({0, 2})).as<Tensor>().to_vector<float>().empty());
+}
+
 TEST(Jit, KeepsStatefulOpsInProgramOrder) {
   std::mt19937 random(3);
   for (int program = 0; program < 6; ++program) {

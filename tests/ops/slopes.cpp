@@ -8,6 +8,7 @@
 #include <tenrill/ops/operators.h>
 #include <tenrill/ops/random.h>
 #include <tenrill/ops/reduce.h>
+#include <tenrill/ops/reshape.h>
 
 #include <cmath>
 
@@ -57,11 +58,17 @@ SlopeCheck check_slope(const Entry& entry, const Case& given) try {
   const Tensor middle = height(entry, given.call);
   const std::vector<Tensor> gradients =
       tape.gradient(middle, sources, {.unconnected = tr::Unconnected::zero});
+  if (given.call.has("no_slope")) return {false, "the gradient was not refused"};
   if (!is_double) return {};
 
+  // A function of symmetric matrices has a slope only along those.
+  const auto direction = [&](std::size_t i) {
+    const Tensor any = pattern(given.call[i], i + 1);
+    return given.call.has("is_symmetric") ? any + tr::swapaxes(any, -2, -1) : any;
+  };
   const auto slope_over = [&](double step) {
     Call moved = given.call;
-    for (const std::size_t i : places) moved.inputs[i] = moved[i] + pattern(moved[i], i + 1) * step;
+    for (const std::size_t i : places) moved.inputs[i] = moved[i] + direction(i) * step;
     try {
       return (height(entry, moved) - middle).item<double>() / step;
     } catch (const tr::Error&) {
@@ -74,12 +81,15 @@ SlopeCheck check_slope(const Entry& entry, const Case& given) try {
   if (!agree(above, below) || !agree(above, slope_over(1e-6))) return {};
   double ours = 0;
   for (std::size_t k = 0; k < places.size(); ++k)
-    ours += tr::sum(gradients[k] * pattern(sources[k], places[k] + 1)).item<double>();
+    ours += tr::sum(gradients[k] * direction(places[k])).item<double>();
   if (agree((above + below) / 2, ours)) return {true, ""};
   return {true, "the slope is " + std::to_string(above) + ", but the gradient gives " +
                     std::to_string(ours)};
 } catch (const tr::Error& error) {
-  return {false, error.what()};
+  const std::string message = error.what();
+  const bool is_expected =
+      given.call.has("no_slope") && message.find(given.call.text("no_slope")) != std::string::npos;
+  return {false, is_expected ? "" : message};
 }
 
 }  // namespace cases

@@ -24,7 +24,7 @@ T sample(int number) {
   } else if constexpr (std::is_same_v<T, Tensor>) {
     return tensor(number);
   } else if constexpr (std::is_same_v<T, Function>) {
-    const EagerScope no_recorder;
+    const HostScope no_recorder;
     return support::unary_function("f" + std::to_string(number), "Neg");
   } else {
     using Element = typename T::value_type;

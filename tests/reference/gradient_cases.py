@@ -66,7 +66,8 @@ def case(names, function, /, *inputs, python=True, differences=True, tolerance=N
     `differences` is True, or the reason why finite differences are none, as at a tie.
     `tolerance` replaces the one that the dtype sets, for an ill-conditioned function.
     """
-    if python is not True and differences is not True:
+    has_python = python is True or python.startswith("second")
+    if not has_python and differences is not True:
         raise ValueError(f"{names}: nothing is left to check against")
     leaves = [_marked(leaf) for leaf in _flatten(inputs)]
     given = [leaf for leaf in leaves if leaf.kind != "constant"]
@@ -85,7 +86,7 @@ def case(names, function, /, *inputs, python=True, differences=True, tolerance=N
     seeds = [tf.constant(_like(y)) for y in call(*arguments)]
     weights = [tf.constant(_like(x)) for x in sources]
     first, second = [], []
-    if python is True or python.startswith("second"):
+    if has_python:
         first, second = _derivatives(
             lambda: call(*arguments), sources, seeds, weights, python is True
         )

@@ -12,6 +12,7 @@ from tensorflow.core.framework import op_def_pb2
 from tensorflow.python.client import pywrap_tf_session
 from tensorflow.python.framework import ops
 
+tf.get_logger().setLevel("ERROR")
 modules = sorted(path.stem for path in (pathlib.Path(__file__).parent / "gradients").glob("*.py"))
 chosen, sys.argv[2:] = sys.argv[2:] or modules, []
 for name in chosen:

@@ -88,8 +88,8 @@ raises("linalg::matrix_rank", [spoilt], lambda: la.matrix_rank(spoilt), "NaN")
 bright = np.full((3, 3), 200, np.uint8)
 case("linalg::trace", [bright], la.trace(bright), k=0)
 singular = np.ones((5, 5))
-case("linalg::det", [singular], la.det(singular))
-case("linalg::slogdet", [singular], la.slogdet(singular))
+for name in ["det", "slogdet"]:
+    case(f"linalg::{name}", [singular], getattr(la, name)(singular), no_slope="not invertible")
 
 for shape in [(0, 0), (0, 2, 2)]:
     empty = sample(shape)
@@ -97,7 +97,7 @@ for shape in [(0, 0), (0, 2, 2)]:
         case(f"linalg::{name}", [empty], getattr(la, name)(empty))
     case("linalg::solve", [empty, empty], la.solve(empty, empty))
     case("linalg::matrix_power", [empty], la.matrix_power(empty, 0), n=0)
-case("linalg::qr/full", [a[:0].T], [a[:0].T, square])
+case("linalg::qr/full", [a[:0].T], [a[:0].T, square], no_slope="arbitrary")
 
 # A total of 16-bit floats stops growing early, unless it is kept in float32.
 for dtype in [np.float16, bfloat16]:
@@ -136,8 +136,8 @@ for dtype, tolerance in INEXACT.items():
         positive = a @ a.mT.conj()
         for name in ["inv", "det", "slogdet"]:
             check(name, [a], getattr(la, name)(a))
-        for name in ["cholesky", "eigvalsh"]:
-            check(name, [positive], getattr(la, name)(positive))
+        check("cholesky", [positive], la.cholesky(positive), is_symmetric=True)
+        check("eigvalsh", [positive], la.eigvalsh(positive))
         w, v = la.eigh(positive)
         check("eigh", [positive], [w, abs(v)])
         check("eig", [a], a.astype(np.result_type(dtype, np.complex64)))
@@ -152,7 +152,8 @@ for dtype, tolerance in INEXACT.items():
     for a in [sample((4, 2), dtype), sample((2, 2, 3), dtype)]:
         check("qr", [a], [a, abs(la.qr(a).R)])
         identities = np.broadcast_to(np.eye(a.shape[-2], dtype=dtype), (a @ a.mT).shape)
-        check("qr/full", [a], [a, identities])
+        is_tall = a.shape[-2] > a.shape[-1] and a.dtype.kind == "f"
+        check("qr/full", [a], [a, identities], no_slope="arbitrary" if is_tall else None)
         u, s, vh = la.svd(a, full_matrices=False)
         check("svd", [a], [a, s, abs(u), abs(vh)])
         check("svd/full", [a], [np.array(x.shape) for x in la.svd(a)])

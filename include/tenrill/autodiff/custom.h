@@ -40,7 +40,8 @@ auto flat_function(const F& function, const Arguments& like, std::optional<Resul
 
 /// `forward`, with `backward` as its gradient. `backward(arguments..., result, result_gradient)`
 /// returns the gradient of the argument, or a tuple with that of each; an undefined tensor is none.
-/// Variables and other tensors that `forward` captures get their usual gradients.
+/// Variables and other tensors that `forward` captures get their usual gradients. For a second
+/// derivative, `backward` depends on the arguments only through what it is passed.
 template <class Forward, class Backward>
 auto custom_gradient(Forward forward, Backward backward) {
   return [forward = std::move(forward),

@@ -94,7 +94,7 @@ Side side_of(Recorded op, std::size_t output, const Tensor& values) {
   const Tensor vectors = slice_along(all, -1, 0, count);
   const Tensor grad = slice_along(op.grad(output), -1, 0, count);
   const Tensor within = adjoint_times(vectors, grad);
-  if (!has_grad || extra.is(0)) return {vectors, minus_adjoint(within), {}};
+  if (!has_grad || extra.is(0)) return {vectors, within, {}};
 
   Tensor outside = grad - times(vectors, within);
   if (uses_extra) {
@@ -103,23 +103,25 @@ Side side_of(Recorded op, std::size_t output, const Tensor& values) {
   }
   // With no room outside there is only rounding, which a small singular value would blow up.
   if (!extra.known()) outside = choose(extra.tensor() > 0, outside, 0);
-  return {vectors, minus_adjoint(within), quotient(outside, as_row(values))};
+  return {vectors, within, quotient(outside, as_row(values))};
 }
 
 Tensor svd(Recorded op) {
-  const DType dtype = op.input().dtype();
-  const Tensor by_values = convert(op.grad(0), dtype);
+  // The values have the matrix's dtype, but never an imaginary part.
+  const Tensor by_values = real_part(op.grad(0));
   const bool has_vectors = flag(op, "compute_uv");
   if (!has_vectors || (!op.sparse_grad(1).defined() && !op.sparse_grad(2).defined())) {
     const std::vector<Tensor> thin =
         has_vectors && !flag(op, "full_matrices") ? op.outputs() : dispatch("Svd", {op.input()});
     return times_adjoint(thin[1] * as_row(by_values), thin[2]);
   }
-  const Tensor values = convert(op.output(0), dtype);
+  const Tensor& values = op.output(0);
   const Side u = side_of(op, 1, values);
   const Side v = side_of(op, 2, values);
-  const Tensor together = over_gaps(u.turning + v.turning, values);
-  const Tensor apart = quotient(u.turning - v.turning, as_row(values) + with_axis(values, -1));
+  // Divided before it is symmetrised, or at a tie what is missing would cancel to 0 / 0 unnoticed.
+  const Tensor together = plus_adjoint(over_gaps(u.turning + v.turning, values));
+  const Tensor apart =
+      quotient(minus_adjoint(u.turning - v.turning), as_row(values) + with_axis(values, -1));
   Tensor left = times(u.vectors, as_diagonal(by_values) + (together + apart) * 0.5);
   if (u.leaving.defined()) left += u.leaving;
   const Tensor grad = times_adjoint(left, v.vectors);

@@ -46,11 +46,6 @@ Tensor spread(Recorded op, const Tensor& reduced) {
                                                : run("BroadcastTo", {kept, shape_vector(x)});
 }
 
-Dim element_count(const Tensor& x) {
-  if (x.shape().is_fully_defined()) return static_cast<std::int64_t>(x.size());
-  return Dim(run("Size", {x}, {{"out_type", DType::int64}}));
-}
-
 // In float32 at least, since a count can be beyond float16.
 Tensor mean_rule(Recorded op) {
   const Dim count = element_count(op.input(0)) / larger(element_count(op.output()), 1);

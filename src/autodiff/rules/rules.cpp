@@ -99,6 +99,11 @@ Ints inverse(const Ints& order) {
   return back;
 }
 
+Dim element_count(const Tensor& x) {
+  if (x.shape().is_fully_defined()) return static_cast<std::int64_t>(x.size());
+  return Dim(run("Size", {x}, {{"out_type", DType::int64}}));
+}
+
 Tensor int32_shape(const Tensor& x) {
   return x.shape().is_fully_defined() ? int32_vector(x.shape().dims()) : run("Shape", {x});
 }

@@ -84,8 +84,11 @@ Tensor real_part(const Tensor& x);
 std::vector<Tensor> all_grads(Recorded op);
 /// The order of axes that undoes this one.
 Ints inverse(const Ints& order);
+/// The size of `x`, even if its rank is unknown.
+Dim element_count(const Tensor& x);
 /// The shape of `x` as int32, for the ops that take no other.
 Tensor int32_shape(const Tensor& x);
+inline Tensor int32_sizes(const Dims& sizes) { return convert(dim_vector(sizes), DType::int32); }
 /// `x` in the shape of `like`.
 Tensor reshaped_like(const Tensor& x, const Tensor& like);
 /// The gradient of input `input` of an op that broadcasts all its inputs together, from `grad`,

@@ -16,16 +16,11 @@ for exclusive, reverse in itertools.product((False, True), repeat=2):
     how = {"exclusive": exclusive, "reverse": reverse}
     op("Cumsum", complex_(2, 3) if reverse else real(2, 3), fed(np.int32(-exclusive)), **how)
     op("Cumprod", ZEROS, -1, checks={"python": "it gives zero at a zero"}, **how)
-    case(
-        "CumulativeLogsumexp",
-        lambda x, how=how: logsumexp(x, **how),
-        real(2, 5),
-        python="second: it takes the logarithm of negative numbers" if exclusive else True,
-    )
+    case("CumulativeLogsumexp", lambda x, how=how: logsumexp(x, **how), real(2, 5))
 op("Cumprod", real(4, 2), 0)
 op("Cumprod", real(2, 0), 1)
 op("Cumprod", complex_(3), 0, checks={"python": "it does not conjugate"})
-case("CumulativeLogsumexp", logsumexp, np.array([[-900.0, 1, 900, 899]]), python="second: NaN")
+case("CumulativeLogsumexp", logsumexp, np.array([[-900.0, 1, 900, 899]]))
 case(
     "CumulativeLogsumexp",
     lambda x: logsumexp(x)[:, 2:],

@@ -25,12 +25,12 @@ op("Qr", real(3, 3))
 
 def svd(a):
     s, u, v = raw.Svd(input=a)
-    return s, outer_products(u, v)
+    return tf.math.real(s), outer_products(u, v)
 
 
 def full_svd(a):
     s, u, v = raw.Svd(input=a, full_matrices=True)
-    return s, outer_products(u, u), outer_products(v, v)
+    return tf.math.real(s), outer_products(u, u), outer_products(v, v)
 
 
 def first_left_vector(a):
@@ -38,12 +38,18 @@ def first_left_vector(a):
     return outer_products(u, u)
 
 
+ONCE = "second: it disagrees with finite differences for complex matrices"
 case("Svd", svd, real(2, 4, 2))
-case("Svd", svd, complex_(2, 3))
-case("Svd", svd, complex_(3, 3))
+case("Svd", svd, complex_(2, 3), python=ONCE)
+case("Svd", svd, complex_(3, 3), python=ONCE)
 case("Svd", full_svd, real(3, 2))
-case("Svd", full_svd, complex_(2, 3))
-case("Svd", lambda a: raw.Svd(input=a, compute_uv=False).s, complex_(2, 2, 3))
+case("Svd", full_svd, complex_(2, 3), python=ONCE)
+case(
+    "Svd",
+    lambda a: raw.Svd(input=a, compute_uv=False).s,
+    complex_(2, 2, 3),
+    python="it lets the values' imaginary parts vary",
+)
 case(
     "Svd",
     lambda a: raw.Svd(input=a, full_matrices=True).s,
@@ -65,7 +71,10 @@ case("SelfAdjointEigV2", lambda a: raw.SelfAdjointEigV2(input=a, compute_v=False
 
 def eig(a):
     e, v = raw.Eig(input=a, Tout=tf.complex128)
-    return e, outer_products(v, v)
+    order = tf.argsort(tf.math.real(e))  # the kernel's own changes with the smallest step
+    chosen = tf.one_hot(order, 3, dtype=tf.complex128, on_value=1 + 0j, off_value=0j)
+    v = tf.matmul(v, chosen, transpose_b=True)
+    return tf.linalg.matvec(chosen, e), outer_products(v, v)
 
 
 def eigenvalue_powers(a):

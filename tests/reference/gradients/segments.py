@@ -5,14 +5,14 @@ TIE = {"differences": "it has a kink there"}
 NO_CONJUGATE = {"python": "it does not conjugate"}
 AT_ZEROS = {"python": "second: it is wrong where a segment has zeros"}
 SORTED = fed([0, 0, 0, 2, 3])
-UNSORTED = fed([[2, -1, 0], [2, 2, 0]])
+UNSORTED = fed([[2, -1, 0], [2, 1, 2]])
 
 for kind in ("Sum", "Mean", "Max", "Min", "Prod"):
-    # Python divides the gradient of an empty segment by its size.
     gap = {"python": "second: an empty segment gives NaN"} if kind not in ("Sum", "Prod") else None
     op(f"Segment{kind}", real(5, 2), SORTED, checks=gap)
     if kind != "Mean":
-        op(f"UnsortedSegment{kind}", real(2, 3, 2), UNSORTED, 4, checks=gap)
+        # An empty segment's extreme is the largest number, which would drown the differences.
+        op(f"UnsortedSegment{kind}", real(2, 3, 2), UNSORTED, 3 if gap else 4)
 op("SegmentMean", complex_(3), fed([0, 1, 1]))
 op("SegmentSum", real(0, 2), fed(np.zeros(0, np.int32)))
 op("UnsortedSegmentSum", complex_(2), fed(np.int32(1)), fed(np.int32(2)))

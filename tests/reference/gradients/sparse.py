@@ -11,7 +11,14 @@ CUBE_SHAPE = np.array([2, 2, 3])
 op("SparseFillEmptyRows", SHUFFLED, real(5), np.array([6, 3]), real())
 op("SparseFillEmptyRows", NONE, real(0), SHAPE, real())
 op("SparseToDense", ORDERED, SHAPE, real(5), real())
-op("SparseToDense", fed([1, 3]), np.array([5]), real(), real(), checks={"python": "it wants rows"})
+op(
+    "SparseToDense",
+    fed([1, 3]),
+    np.array([5]),
+    real(),
+    real(),
+    checks={"python": "it fails unless the indices are a matrix"},
+)
 op(
     "SparseToDense",
     fed([[1], [0], [1]]),
@@ -24,10 +31,11 @@ op(
 op("SparseReorder", SHUFFLED, complex_(5), SHAPE)
 op("SparseSlice", ORDERED, real(5), fed(SHAPE), fed([0, 1]), fed([3, 2]))
 
+ONCE = {"python": "second: it takes SparseAddGrad for a constant"}
 OTHER = fed([[0, 2], [1, 1], [3, 1]])
-op("SparseAdd", ORDERED, complex_(5), SHAPE, OTHER, complex_(3), SHAPE, constant(0.0))
-cancelling = np.array([1.0, 2, 3, 4, 5]), np.array([-2.1, 1, 1])
-op("SparseAdd", ORDERED, cancelling[0], SHAPE, OTHER, cancelling[1], SHAPE, np.float64(0.5))
+op("SparseAdd", ORDERED, complex_(5), SHAPE, OTHER, complex_(3), SHAPE, constant(0.0), checks=ONCE)
+some, cancelling = np.array([1.0, 2, 3, 4, 5]), np.array([-2.1, 1, 1])
+op("SparseAdd", ORDERED, some, SHAPE, OTHER, cancelling, SHAPE, np.float64(0.5), checks=ONCE)
 op("SparseTensorDenseAdd", SHUFFLED, real(5), SHAPE, real(4, 3))
 
 op("SparseReduceSum", SHUFFLED, complex_(5), SHAPE, -1)
