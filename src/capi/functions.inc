@@ -57,6 +57,7 @@ TENRILL_FUNCTION(void, TF_ImportGraphDefResultsMissingUnusedInputMappings, (TF_I
 TENRILL_FUNCTION(void, TF_DeleteImportGraphDefResults, (TF_ImportGraphDefResults*))
 TENRILL_FUNCTION(void, TF_GraphToGraphDef, (TF_Graph*, TF_Buffer*, TF_Status*))
 TENRILL_FUNCTION(unsigned char, TF_TryEvaluateConstant, (TF_Graph*, TF_Output, TF_Tensor**, TF_Status*))
+TENRILL_FUNCTION(void, TF_SetHandleShapeAndType, (TF_Graph*, TF_Output, const void*, size_t, TF_Status*))
 TENRILL_FUNCTION(void, TF_GraphSetTensorShape, (TF_Graph*, TF_Output, const int64_t*, int, TF_Status*))
 TENRILL_FUNCTION(void, TF_GraphGetOpDef, (TF_Graph*, const char*, TF_Buffer*, TF_Status*))
 TENRILL_FUNCTION(TF_Operation*, TF_GraphOperationByName, (TF_Graph*, const char*))

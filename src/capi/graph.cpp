@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/fail.h"
+#include "proto/graph.h"
 
 namespace tenrill::capi {
 namespace {
@@ -128,6 +129,16 @@ void Graph::set_shape(Output output, const Shape& shape) {
   if (!shape.has_rank()) return;
   const Status status;
   api().TF_GraphSetTensorShape(get(), output, shape.begin(), count_of(shape.dims()), status);
+  status.check();
+}
+
+void Graph::set_variable_type(Output output, DType dtype, const Shape& shape) {
+  proto::HandleData data;
+  data.is_set = true;
+  data.shape_and_type.push_back({{}, proto::from_shape(shape), dtype});
+  const std::string bytes = proto::serialize(data);
+  const Status status;
+  api().TF_SetHandleShapeAndType(get(), output, bytes.data(), bytes.size(), status);
   status.check();
 }
 

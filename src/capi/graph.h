@@ -82,6 +82,8 @@ class Graph {
   void add_function(std::string_view function_def);
   /// Adds to what shape inference knows of an output.
   void set_shape(Output output, const Shape& shape);
+  /// Tells shape inference what the variable behind a resource holds.
+  void set_variable_type(Output output, DType dtype, const Shape& shape);
 
   /// Null if there is none of that name.
   [[nodiscard]] Operation find(const std::string& name) const;

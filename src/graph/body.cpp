@@ -42,7 +42,11 @@ Tensor FunctionBody::argument(DType dtype, const Shape& shape) {
 
 Tensor FunctionBody::argument(const Tensor& like) {
   Tensor input = argument(like.dtype(), like.shape());
-  TensorAccess::state(input).variable = TensorAccess::state(like).variable;
+  if (const auto& variable = TensorAccess::state(like).variable) {
+    TensorAccess::state(input).variable = variable;
+    builder_.graph->set_variable_type(GraphAccess::symbol(input).output, variable->dtype,
+                                      variable->shape);
+  }
   return input;
 }
 

@@ -23,6 +23,11 @@ std::vector<Shape> known_shapes(const Op& op, std::span<const Operand> inputs,
   return variable ? std::vector{variable->shape} : std::vector<Shape>();
 }
 
+bool has_fixed_shapes(std::span<const Operand> inputs) {
+  return std::ranges::all_of(
+      inputs, [](const Operand& input) { return input.tensors()[0].shape().is_fully_defined(); });
+}
+
 }  // namespace
 
 // It is the only kind of Tracer, outside tests.
@@ -73,6 +78,17 @@ std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> i
     const Shape shape(std::vector(static_cast<std::size_t>(op.ranks[i]), Shape::unknown));
     node.inputs[i].tensors[0] =
         capture(trace(require_op("EnsureShape"), std::vector{inputs[i]}, {{"shape", shape}})[0]);
+  }
+  // Its kernel broadcasts, but the optimiser concludes that its inputs have one shape.
+  if (op.def.name == "SoftmaxCrossEntropyWithLogits" && !has_fixed_shapes(inputs)) {
+    const auto make = [&](const char* type, const std::vector<Operand>& operands) {
+      return trace(require_op(type), operands, {})[0];
+    };
+    const Tensor both =
+        make("BroadcastArgs", {make("Shape", {inputs[0]}), make("Shape", {inputs[1]})});
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      node.inputs[i].tensors[0] = capture(make("BroadcastTo", {inputs[i], both}));
+    }
   }
   // Without it, TensorFlow inlines a call with no regard for the function's targets, and drops
   // them.

@@ -45,6 +45,9 @@ class GraphState {
   capi::ImportResults import(std::string_view graph_def, const proto::GraphDef& definition,
                              const capi::ImportSpec& spec);
   void set_shape(capi::Output output, const Shape& shape) { graph_.set_shape(output, shape); }
+  void set_variable_type(capi::Output output, DType dtype, const Shape& shape) {
+    graph_.set_variable_type(output, dtype, shape);
+  }
   /// Takes a name, or "name_1" and so on if a node or a scope has it.
   std::string claim_name(const std::string& name);
 

@@ -17,6 +17,38 @@ struct GpuOptions : Message {
   }
 };
 
+struct OptimizerOptions : Message {
+  std::int32_t opt_level = 0;
+
+  static void fields(auto& self, auto&& field) { field(3, self.opt_level); }
+};
+
+struct RewriterConfig : Message {
+  bool disable_meta_optimizer = false;
+
+  static void fields(auto& self, auto&& field) { field(19, self.disable_meta_optimizer); }
+};
+
+struct GraphOptions : Message {
+  OptimizerOptions optimizer_options;
+  RewriterConfig rewrite_options;
+
+  static void fields(auto& self, auto&& field) {
+    field(3, self.optimizer_options);
+    field(10, self.rewrite_options);
+  }
+};
+
+struct ExperimentalConfig : Message {
+  std::string executor_type;
+  bool optimize_for_static_graph = false;
+
+  static void fields(auto& self, auto&& field) {
+    field(3, self.executor_type);
+    field(12, self.optimize_for_static_graph);
+  }
+};
+
 struct ConfigProto : Message {
   Map<std::int32_t> device_count;
   std::int32_t intra_op_parallelism_threads = 0;
@@ -24,6 +56,8 @@ struct ConfigProto : Message {
   GpuOptions gpu_options;
   bool allow_soft_placement = false;
   bool use_per_session_threads = false;
+  GraphOptions graph_options;
+  ExperimentalConfig experimental;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.device_count);
@@ -32,28 +66,36 @@ struct ConfigProto : Message {
     field(6, self.gpu_options);
     field(7, self.allow_soft_placement);
     field(9, self.use_per_session_threads);
+    field(10, self.graph_options);
+    field(16, self.experimental);
   }
 };
 
 struct RunOptions : Message {
   std::int32_t trace_level = 0;
   std::int64_t timeout_in_ms = 0;
+  std::int32_t inter_op_thread_pool = 0;
   bool output_partition_graphs = false;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.trace_level);
     field(2, self.timeout_in_ms);
+    field(3, self.inter_op_thread_pool);
     field(5, self.output_partition_graphs);
   }
 };
 
 struct NodeExecStats : Message {
   std::string node_name;
+  std::string timeline_label;  ///< "name = Op(inputs)".
+  std::int32_t thread_id = 0;
   std::int64_t all_start_nanos = 0;
   std::int64_t all_end_rel_nanos = 0;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.node_name);
+    field(8, self.timeline_label);
+    field(10, self.thread_id);
     field(13, self.all_start_nanos);
     field(16, self.all_end_rel_nanos);
   }

@@ -37,6 +37,27 @@ struct TensorProto : Message {
   }
 };
 
+struct HandleShapeAndType : Message {
+  std::optional<TensorShape> shape;
+  DType dtype{};
+
+  static void fields(auto& self, auto&& field) {
+    field(1, self.shape);
+    field(2, self.dtype);
+  }
+};
+
+/// What a resource holds, for shape inference.
+struct HandleData : Message {
+  bool is_set = false;
+  std::vector<HandleShapeAndType> shape_and_type;
+
+  static void fields(auto& self, auto&& field) {
+    field(1, self.is_set);
+    field(2, self.shape_and_type);
+  }
+};
+
 struct NameAttrList;
 
 struct ListValue : Message {
@@ -154,6 +175,7 @@ struct OpDef : Message {
   std::vector<ArgDef> output_arg;
   std::vector<AttrDef> attr;
   bool is_stateful = false;
+  std::vector<std::string> control_output;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.name);
@@ -161,6 +183,7 @@ struct OpDef : Message {
     field(3, self.output_arg);
     field(4, self.attr);
     field(17, self.is_stateful);
+    field(20, self.control_output);
   }
 };
 
@@ -192,6 +215,7 @@ struct FunctionDef : Message {
   std::vector<NodeDef> node_def;
   Map<std::string> ret;  ///< For each output, the tensor that gives it.
   Map<AttrValue> attr;
+  Map<std::string> control_ret;  ///< The nodes that have to run, whatever uses the outputs.
   std::vector<ArgAttrsEntry> arg_attr;
 
   static void fields(auto& self, auto&& field) {
@@ -199,6 +223,7 @@ struct FunctionDef : Message {
     field(3, self.node_def);
     field(4, self.ret);
     field(5, self.attr);
+    field(6, self.control_ret);
     field(7, self.arg_attr);
   }
 };

@@ -66,11 +66,15 @@ struct AssetFileDef : Message {
 
 struct SaverDef : Message {
   std::string filename_tensor_name;
+  std::string save_tensor_name;
   std::string restore_op_name;
+  std::int32_t version = 0;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.filename_tensor_name);
+    field(2, self.save_tensor_name);
     field(3, self.restore_op_name);
+    field(7, self.version);
   }
 };
 
@@ -94,8 +98,16 @@ struct StringList : Message {
 
 struct VariableDef : Message {
   std::string variable_name;
+  std::string initializer_name;
+  std::string snapshot_name;
+  bool is_resource = false;
 
-  static void fields(auto& self, auto&& field) { field(1, self.variable_name); }
+  static void fields(auto& self, auto&& field) {
+    field(1, self.variable_name);
+    field(2, self.initializer_name);
+    field(3, self.snapshot_name);
+    field(5, self.is_resource);
+  }
 };
 
 struct CollectionDef : Message {

@@ -269,7 +269,10 @@ template std::string serialize(const Example&);
 template std::string serialize(const Feature&);
 template std::string serialize(const FunctionDef&);
 template std::string serialize(const GraphDef&);
+template std::string serialize(const HandleData&);
 template std::string serialize(const OpDef&);
+template std::string serialize(const SavedModel&);
+template std::string serialize(const VariableDef&);
 template std::string serialize(const RunOptions&);
 template std::string serialize(const TensorProto&);
 

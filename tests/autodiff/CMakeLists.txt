@@ -5,3 +5,12 @@ tenrill_test(rules_test PRIVATE SOURCES rules_test.cpp rule_case.cpp coverage_te
 target_link_libraries(rules_test PRIVATE op_cases)
 set_property(SOURCE coverage_test.cpp PROPERTY COMPILE_DEFINITIONS
                                                TENRILL_SHARED_MODELS="${TENRILL_SHARED_MODELS}")
+
+# oneDNN replaces these kernels, by default on some processors and not on others.
+foreach(setting 0 1)
+  add_test(NAME rules_onednn_${setting}_test
+           COMMAND rules_test "--gtest_filter=*Conv*:*Pool*:*BatchNorm*:*/LRN*:*MatMul*:*/Softmax")
+  set_tests_properties(
+    rules_onednn_${setting}_test PROPERTIES LABELS slow FIXTURES_REQUIRED reference_gradients
+                                            ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=${setting})
+endforeach()

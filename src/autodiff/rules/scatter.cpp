@@ -103,7 +103,7 @@ Tensor scatter_update(Recorded op, std::size_t i) {
   const Tensor places = run("Fill", {cut(shape_vector(op.input(0)), 0, 0, depth), index_scalar(0)});
   const Tensor kept =
       run("GatherNd", {run("TensorScatterUpdate", {places, indices, numbers}), indices});
-  return where_slices(kept == numbers,
+  return where_slices(reshaped_like(kept, numbers) == numbers,
                       reshaped_like(run("GatherNd", {op.grad(), indices}), op.input(2)));
 }
 

@@ -2,6 +2,7 @@ import numpy as np
 import tensorflow as tf
 from gradient_cases import case, constant, fed, op, real
 
+ZERO_SECOND = {"python": "second: it takes the gradient for a constant"}
 NO_RULE = {"python": "it has no rule"}
 SIZE = [4, 3]
 
@@ -15,11 +16,12 @@ def fixed(*values):
 
 
 for name in ("ResizeBilinear", "ResizeBicubic", "ResizeNearestNeighbor"):
-    op(name, floats(2, 3, 5, 2), SIZE, half_pixel_centers=True)
-    op(name, floats(1, 3, 5, 1), fed(np.int32(SIZE)), align_corners=True)
+    checks = ZERO_SECOND if name == "ResizeBilinear" else None
+    op(name, floats(2, 3, 5, 2), SIZE, half_pixel_centers=True, checks=checks)
+    op(name, floats(1, 3, 5, 1), fed(np.int32(SIZE)), align_corners=True, checks=checks)
     original = [3, 5] if "Nearest" in name else constant(floats(2, 3, 5, 2))
     op(f"{name}Grad", floats(2, 4, 3, 2), original, half_pixel_centers=True, checks=NO_RULE)
-op("ResizeBilinear", real(1, 2, 2, 1), SIZE)
+op("ResizeBilinear", real(1, 2, 2, 1), SIZE, checks=ZERO_SECOND)
 for corners in (False, True):
     op("ResizeArea", floats(2, 3, 7, 2), SIZE, align_corners=corners, checks=NO_RULE)
 

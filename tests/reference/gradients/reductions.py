@@ -12,7 +12,7 @@ for name in ("Sum", "Mean"):
     op(name, complex_(2, 3), 0)
     op(name, real(0, 3), 1)
 op("Sum", real(2, 2, 2, 2, 2, 2), [1, 3, 5], checks={"python": "it cannot broadcast so many axes"})
-op("Prod", complex_(2, 3), 1)
+op("Prod", complex_(2, 3), 1, checks={"python": "second: it leaves out a conjugate"})
 op(
     "Prod",
     np.array([[0.0, 2, 3], [0, 0, 5]]),
