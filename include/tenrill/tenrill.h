@@ -66,7 +66,11 @@
 #include <tenrill/ops/window.h>
 #include <tenrill/serve/inspect.h>
 #include <tenrill/serve/model.h>
+#include <tenrill/serve/prepared_call.h>
+#include <tenrill/serve/profile.h>
+#include <tenrill/serve/service.h>
 #include <tenrill/serve/signature.h>
+#include <tenrill/serve/tune.h>
 #include <tenrill/state/generator.h>
 #include <tenrill/state/lookup_table.h>
 #include <tenrill/state/variable.h>

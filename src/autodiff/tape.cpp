@@ -12,7 +12,7 @@ namespace tenrill::detail {
 namespace {
 
 // A rule that a user wrote may be wrong, and the ops after it would broadcast its mistake.
-Gradient checked(Gradient gradient, const Tensor& input, std::size_t position) {
+Gradient checked(const Gradient& gradient, const Tensor& input, std::size_t position) {
   const auto [dtype, shape] = gradient_type(input);
   const Tensor& values = gradient.values();
   Shape given = values.shape();
@@ -41,7 +41,7 @@ std::vector<Gradient> differentiate(const Call& call, std::span<Gradient> grads,
       fail("there are {} for {} inputs", results.size(), needs.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
       const bool is_used = needs[i] != 0 && results[i].defined();
-      results[i] = is_used ? checked(std::move(results[i]), call.inputs[i], i) : Gradient();
+      results[i] = is_used ? checked(results[i], call.inputs[i], i) : Gradient();
     }
     return results;
   };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,9 @@ namespace tenrill {
 template <class T>
 class Scratch : public std::span<T> {
  public:
-  explicit Scratch(std::size_t size) : many_(size > few ? size : 0) {
+  /// `memory` is where more than a few go. Null is the heap.
+  explicit Scratch(std::size_t size, std::pmr::memory_resource* memory = nullptr)
+      : many_(size > few ? size : 0, memory != nullptr ? memory : std::pmr::new_delete_resource()) {
     std::span<T>::operator=({size > few ? many_.data() : few_.data(), size});
   }
   Scratch(const Scratch&) = delete;
@@ -23,7 +26,7 @@ class Scratch : public std::span<T> {
   static constexpr std::size_t few = 8;
 
   std::array<T, few> few_{};
-  std::vector<T> many_;
+  std::pmr::vector<T> many_;
 };
 
 }  // namespace tenrill

@@ -10,11 +10,11 @@ int count_of(const auto& items) { return static_cast<int>(items.size()); }
 // Lends `values` to `call(fed, fetched, status)`, and takes what it fetched into `results`.
 template <class Call>
 void exchange(std::span<const HostTensor* const> values, std::span<HostTensor> results,
-              const Call& call) {
+              std::pmr::memory_resource* memory, const Call& call) {
   require_threads();
-  const Scratch<TF_Tensor*> fed(values.size());
+  const Scratch<TF_Tensor*> fed(values.size(), memory);
   for (std::size_t i = 0; i < values.size(); ++i) fed[i] = values[i]->get();
-  const Scratch<TF_Tensor*> fetched(results.size());
+  const Scratch<TF_Tensor*> fetched(results.size(), memory);
   const Status status;
   call(fed.data(), fetched.data(), status);
   // A failed run can have filled some of its outputs.
@@ -52,10 +52,10 @@ void Session::Close::operator()(TF_Session* session) const noexcept {
 void Session::run(std::span<const Output> feeds, std::span<const HostTensor* const> values,
                   std::span<const Output> fetches, std::span<HostTensor> results,
                   std::span<const Operation> targets, std::string_view options,
-                  std::string* metadata) const {
+                  std::string* metadata, std::pmr::memory_resource* memory) const {
   const TF_Buffer run_options = lend(options);
   const OwnedBuffer recorded(metadata != nullptr ? api().TF_NewBuffer() : nullptr);
-  exchange(values, results, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
+  exchange(values, results, memory, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
     api().TF_SessionRun(session_.get(), options.empty() ? nullptr : &run_options, feeds.data(), fed,
                         count_of(feeds), fetches.data(), fetched, count_of(fetches), targets.data(),
                         count_of(targets), recorded.get(), status);
@@ -79,7 +79,7 @@ void Session::continue_partial_run(const std::string& handle, std::span<const Ou
                                    std::span<const HostTensor* const> values,
                                    std::span<const Output> fetches,
                                    std::span<HostTensor> results) const {
-  exchange(values, results, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
+  exchange(values, results, nullptr, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
     api().TF_SessionPRun(session_.get(), handle.c_str(), feeds.data(), fed, count_of(feeds),
                          fetches.data(), fetched, count_of(fetches), nullptr, 0, status);
   });

@@ -35,7 +35,15 @@ constexpr const char* bench_footer = R"(Given no inputs, it makes some up and sa
 
 Examples:
   tenrill bench model
-  tenrill bench model --signature predict --inputs in.npz --json)";
+  tenrill bench model --signature predict --inputs in.npz --json
+  tenrill bench model --explain --profile --trace trace.json)";
+
+constexpr const char* optimize_footer =
+    R"(Each candidate has to give the original's answers on the inputs, which should be
+like those in use. Given none, it makes some up and says so.
+
+Example:
+  tenrill optimize model --inputs in.npz fast_model)";
 
 using Store = std::function<void(const std::string&)>;
 
@@ -88,7 +96,7 @@ void add_session_options(CLI::App& app, SessionOptions& session) {
   add_value(app, "--timeout", "SECONDS", set_timeout, "Cancel a call that takes longer");
 }
 
-void add_call_options(CLI::App& app, ModelArguments& model, InputArguments& inputs) {
+void add_model_options(CLI::App& app, ModelArguments& model, InputArguments& inputs) {
   app.add_option("MODEL", model.path, model_help)->type_name("")->required();
   CLI::Option* signature = add_optional(app, "--signature", "NAME", model.signature,
                                         "The signature to call (default: serving_default)");
@@ -99,10 +107,15 @@ void add_call_options(CLI::App& app, ModelArguments& model, InputArguments& inpu
                "One input; repeatable, and overrides --inputs");
   add_repeated(app, "--fetch", "TENSOR", model.fetches, "A graph tensor to compute; repeatable")
       ->excludes(signature);
+  add_session_options(app, model.session);
+}
+
+void add_call_options(CLI::App& app, ModelArguments& model, InputArguments& inputs) {
+  add_model_options(app, model, inputs);
   add_repeated(app, "--target", "OP", model.targets,
                "A graph op to run first; repeatable, in order")
-      ->excludes(signature);
-  add_session_options(app, model.session);
+      ->excludes("--signature");
+  app.add_flag("--no-optimize", model.as_saved, "Run the graph as it was saved");
 }
 
 CLI::App* add_inspect(CLI::App& parent, InspectCommand& command) {
@@ -142,7 +155,20 @@ CLI::App* add_bench(CLI::App& parent, BenchCommand& command) {
   add_value(*app, "--seconds", "SECONDS", set_seconds,
             fmt::format("How long to keep calling (default: {})", command.seconds));
   app->add_flag("--json", command.json, "Print JSON");
+  app->add_flag("--explain", command.explain, "Say what was done to make it fast, and why");
+  app->add_flag("--profile", command.profile, "List the time of one call by op")
+      ->excludes("--target");
+  add_optional(*app, "--trace", "FILE.json", command.trace, "Write a Chrome trace of one call")
+      ->excludes("--target");
   return app->footer(bench_footer);
+}
+
+CLI::App* add_optimize(CLI::App& parent, OptimizeCommand& command) {
+  CLI::App* app = parent.add_subcommand(
+      "optimize", "Find the fastest way to run a model here, and save it as a SavedModel");
+  add_model_options(*app, command.model, command.inputs);
+  app->add_option("OUT", command.output, "The folder to write")->type_name("")->required();
+  return app->footer(optimize_footer);
 }
 
 std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& error) {
@@ -154,15 +180,17 @@ std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& err
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
-  CLI::App app("Inspects, runs and times TensorFlow models.", "tenrill");
+  CLI::App app("Inspects, runs, times and optimises TensorFlow models.", "tenrill");
   app.set_version_flag("--version", "", "Show the version, and the TensorFlow that it uses");
   app.require_subcommand(0, 1);
   InspectCommand inspect;
   RunCommand run;
   BenchCommand bench;
+  OptimizeCommand optimize;
   const CLI::App* inspect_app = add_inspect(app, inspect);
   const CLI::App* run_app = add_run(app, run);
   const CLI::App* bench_app = add_bench(app, bench);
+  const CLI::App* optimize_app = add_optimize(app, optimize);
   app.footer(main_footer);  // last, or the commands would inherit it
   try {
     app.parse(argc, argv);
@@ -176,7 +204,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   if (inspect_app->parsed()) return inspect;
   if (run_app->parsed()) return run;
   if (bench_app->parsed()) return bench;
-  throw UsageError("name a command: inspect, run or bench.\nSee `tenrill --help`.");
+  if (optimize_app->parsed()) return optimize;
+  throw UsageError("name a command: inspect, run, bench or optimize.\nSee `tenrill --help`.");
 }
 
 }  // namespace tenrill::cli

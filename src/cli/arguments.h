@@ -18,6 +18,7 @@ struct ModelArguments {
   std::vector<std::string> fetches;
   std::vector<std::string> targets;
   SessionOptions session;
+  bool as_saved = false;
 };
 
 /// What to call it with.
@@ -50,9 +51,19 @@ struct BenchCommand {
   InputArguments inputs;
   double seconds = 2;
   bool json = false;
+  bool explain = false;
+  bool profile = false;
+  std::optional<std::string> trace;
 };
 
-using Command = std::variant<HelpCommand, VersionCommand, InspectCommand, RunCommand, BenchCommand>;
+struct OptimizeCommand {
+  ModelArguments model;
+  InputArguments inputs;
+  std::string output;
+};
+
+using Command = std::variant<HelpCommand, VersionCommand, InspectCommand, RunCommand, BenchCommand,
+                             OptimizeCommand>;
 
 /// A command line that is wrong whatever the files hold.
 class UsageError : public std::runtime_error {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
-#include <functional>
 #include <tuple>
 
 #include "base/fail.h"
@@ -11,9 +10,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/guesses.h"
-#include "cli/inputs.h"
 #include "cli/json.h"
-#include "cli/made_up.h"
+#include "cli/sample.h"
 
 namespace tenrill::cli {
 namespace {
@@ -41,24 +39,6 @@ std::uintmax_t peak_memory_bytes() {
   return kibibytes * 1024;
 }
 
-bool has_inputs(const BenchCommand& command) {
-  return command.inputs.archive || !command.inputs.values.empty();
-}
-
-// With no inputs to say which signature is meant, any is better than an error.
-ModelArguments with_some_signature(const Model& model, const BenchCommand& command) {
-  ModelArguments arguments = command.model;
-  const std::vector<Signature> all = model.signatures();
-  const bool is_settled = arguments.signature || !arguments.fetches.empty() || all.size() < 2 ||
-                          std::ranges::count(all, default_signature, &Signature::name) > 0;
-  if (!is_settled && !has_inputs(command)) {
-    arguments.signature = all.front().name();
-    note(fmt::format("timing signature \"{}\". --signature chooses among {}.", *arguments.signature,
-                     quoted_list(all, std::mem_fn(&Signature::name))));
-  }
-  return arguments;
-}
-
 std::vector<std::string> initialisers_to_run(const Model& model, const ModelArguments& arguments) {
   if (!is_frozen_graph(model) || !arguments.targets.empty()) return {};
   std::vector<std::string> targets = likely_initialisers(inspect_model(arguments.path));
@@ -67,31 +47,16 @@ std::vector<std::string> initialisers_to_run(const Model& model, const ModelArgu
   return targets;
 }
 
-void time_first_call(const Call& call, Measurements& measured) {
-  call.run_targets(measured.inputs);
+void time_first_call(const Call& call, const TensorMap& inputs, Measurements& measured) {
+  call.run_targets(inputs);
   const Stopwatch watch;
   try {
-    std::ignore = call.fetch(measured.inputs);
+    std::ignore = call.fetch(inputs);
     measured.first_call_ms += watch.milliseconds();
   } catch (const Error&) {
     // A refused attempt has paid for preparing the graph, which the next one then finds done.
     measured.first_call_ms += watch.milliseconds();
     throw;
-  }
-}
-
-void time_first_call_on_made_up_inputs(const Call& call, Measurements& measured) {
-  for (InputMaker maker;;) {
-    measured.inputs = maker.make(call.inputs());
-    measured.made_up_inputs = !measured.inputs.empty();
-    try {
-      return time_first_call(call, measured);
-    } catch (const Error& error) {
-      if (!measured.made_up_inputs) throw;
-      if (maker.learn_from(error)) continue;
-      fail(error.code(), "{}\nThe inputs were made up. Give real ones with --inputs.",
-           error.what());
-    }
   }
 }
 
@@ -120,19 +85,35 @@ Measurements measure(const BenchCommand& command) {
   const Model model = load_model(command.model);
   measured.load_ms = load_watch.milliseconds();
 
-  const Call call(model, with_some_signature(model, command));
+  const Call call(model, with_some_signature(model, command.model, command.inputs));
   for (const std::string& target : initialisers_to_run(model, command.model)) {
     model.run({}, {}, {target});
   }
-  if (has_inputs(command)) {
-    measured.inputs = gather_inputs(command.inputs, call);
-    time_first_call(call, measured);
-  } else {
-    time_first_call_on_made_up_inputs(call, measured);
-  }
+  measured.inputs = tried_inputs(command.inputs, call, [&](const TensorMap& inputs) {
+    time_first_call(call, inputs, measured);
+  });
+  measured.made_up_inputs = !has_inputs(command.inputs) && !measured.inputs.empty();
   time_later_calls(call, command.seconds, measured);
   measured.peak_memory_bytes = peak_memory_bytes();
+  if (command.explain) measured.explanation = model.explain();
+  if (command.profile || command.trace) {
+    const Profile profile = call.signature().profile(measured.inputs);
+    if (command.profile) measured.ops = profile.by_op();
+    if (command.trace) profile.save_chrome_trace(*command.trace);
+  }
   return measured;
+}
+
+std::string to_text(const std::vector<OpTime>& ops) {
+  if (ops.empty()) return "";
+  double total = 0;
+  for (const OpTime& op : ops) total += op.total_us;
+  std::string text = fmt::format("\n{:<40}{:>7}{:>12}{:>8}\n", "op", "count", "us", "share");
+  for (const OpTime& op : ops) {
+    text += fmt::format("{:<40}{:>7}{:>12.1f}{:>7.1f}%\n", escaped(op.op), op.count, op.total_us,
+                        100 * op.total_us / total);
+  }
+  return text;
 }
 
 std::string to_text(const Measurements& measured) {
@@ -148,7 +129,10 @@ std::string to_text(const Measurements& measured) {
   text += fmt::format("later calls  {}\n", measured.calls);
   text += fmt::format("median       {:.1f} us\n", measured.median_us);
   text += fmt::format("p99          {:.1f} us\n", measured.p99_us);
-  return text + fmt::format("peak memory  {}\n", readable_size(measured.peak_memory_bytes));
+  text += fmt::format("peak memory  {}\n", readable_size(measured.peak_memory_bytes));
+  if (!measured.explanation.empty()) text += '\n';
+  for (const std::string& line : measured.explanation) text += line + '\n';
+  return text + to_text(measured.ops);
 }
 
 }  // namespace

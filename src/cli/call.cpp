@@ -8,6 +8,8 @@ namespace tenrill::cli {
 
 Model load_model(const ModelArguments& arguments) {
   ModelOptions options{.tags = arguments.tags, .session = arguments.session};
+  // Targets run in the graph as it was saved.
+  options.optimize = !arguments.as_saved && arguments.targets.empty();
   // Fetches narrow the default signature to the inputs that they need, which targets may exceed.
   if (arguments.targets.empty()) options.fetches = arguments.fetches;
   return Model::load(arguments.path, options);
@@ -27,6 +29,11 @@ Call::Call(const Model& model, const ModelArguments& arguments)
   if (output_names_.empty()) {
     for (const TensorInfo& output : signature_->outputs()) output_names_.push_back(output.name);
   }
+}
+
+const Signature& Call::signature() const {
+  if (!signature_) throw UsageError("--target cannot be profiled");
+  return *signature_;
 }
 
 bool Call::lists_input(std::string_view name) const {

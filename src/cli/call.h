@@ -25,6 +25,8 @@ class Call {
 
   /// The inputs that it is known to take. Targets may need others, which the graph does not tell.
   [[nodiscard]] const std::vector<TensorInfo>& inputs() const { return inputs_; }
+  /// Throws if it runs targets instead.
+  [[nodiscard]] const Signature& signature() const;
   /// Its results, in the order in which to show them.
   [[nodiscard]] const std::vector<std::string>& output_names() const { return output_names_; }
 

@@ -8,5 +8,6 @@ namespace tenrill::cli {
 void execute(const InspectCommand& command);
 void execute(const RunCommand& command);
 void execute(const BenchCommand& command);
+void execute(const OptimizeCommand& command);
 
 }  // namespace tenrill::cli

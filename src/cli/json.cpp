@@ -1,4 +1,4 @@
-// The only source that includes nlohmann/json, which is slow to compile.
+// The command's only source that includes nlohmann/json, which is slow to compile.
 
 #include "cli/json.h"
 
@@ -60,6 +60,10 @@ Json tensor_json(const TensorMap::value_type& named) {
 
 double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
 
+Json op_json(const OpTime& op) {
+  return {{"op", op.op}, {"count", op.count}, {"total_us", to_thousandths(op.total_us)}};
+}
+
 // Names and paths are bytes, and JSON has no way to hold those that are not UTF-8.
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -78,7 +82,7 @@ std::string to_json(const ModelInfo& model, const std::string& snippet) {
 }
 
 std::string to_json(const Measurements& measured) {
-  return dump({{"runtime_ms", to_thousandths(measured.runtime_ms)},
+  Json json{{"runtime_ms", to_thousandths(measured.runtime_ms)},
                {"load_ms", to_thousandths(measured.load_ms)},
                {"first_call_ms", to_thousandths(measured.first_call_ms)},
                {"median_us", to_thousandths(measured.median_us)},
@@ -86,7 +90,10 @@ std::string to_json(const Measurements& measured) {
                {"calls", measured.calls},
                {"peak_memory_bytes", measured.peak_memory_bytes},
                {"made_up_inputs", measured.made_up_inputs},
-               {"inputs", array_of(measured.inputs, tensor_json)}});
+               {"inputs", array_of(measured.inputs, tensor_json)}};
+  if (!measured.explanation.empty()) json["explanation"] = measured.explanation;
+  if (!measured.ops.empty()) json["ops"] = array_of(measured.ops, op_json);
+  return dump(json);
 }
 
 }  // namespace tenrill::cli

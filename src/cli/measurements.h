@@ -1,9 +1,12 @@
 #pragma once
 
 #include <tenrill/core/tensor_map.h>
+#include <tenrill/serve/profile.h>
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace tenrill::cli {
 
@@ -18,6 +21,8 @@ struct Measurements {
   double median_us = 0;
   double p99_us = 0;
   std::uintmax_t peak_memory_bytes = 0;
+  std::vector<std::string> explanation;  ///< With --explain.
+  std::vector<OpTime> ops;               ///< With --profile.
 };
 
 }  // namespace tenrill::cli

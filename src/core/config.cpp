@@ -81,7 +81,7 @@ std::vector<std::string> short_device_names(std::vector<std::string> names) {
   return names;
 }
 
-std::string config_proto(const SessionOptions& options) {
+std::string config_proto(const SessionOptions& options, const Execution& execution) {
   proto::ConfigProto config;
   config.intra_op_parallelism_threads =
       in_range("intra_op_threads", options.intra_op_threads, 0, limits::max_threads);
@@ -89,6 +89,16 @@ std::string config_proto(const SessionOptions& options) {
       in_range("inter_op_threads", options.inter_op_threads, 0, limits::max_threads);
   // The shared pool is sized by whichever session came first.
   config.use_per_session_threads = options.inter_op_threads > 0;
+  if (execution.calling_thread) {
+    config.inter_op_parallelism_threads = -1;
+    config.use_per_session_threads = false;
+  }
+  if (execution.fixed_order) config.experimental.executor_type = fixed_order_executor;
+  if (!execution.grappler) {
+    config.graph_options.rewrite_options.disable_meta_optimizer = true;
+    config.graph_options.optimizer_options.opt_level = -1;  // nor the older, smaller one
+  }
+  config.experimental.optimize_for_static_graph = execution.is_final;
   config.allow_soft_placement = options.allow_soft_placement;
   config.device_count["CPU"] = in_range("cpu_devices", options.cpu_devices, 1, limits::max_devices);
 

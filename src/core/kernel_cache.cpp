@@ -110,7 +110,7 @@ Attributes KernelUse::overrides(const Op& op, const Attributes& attributes) cons
   if (op.has_shared_name && value_or<std::string>(attributes, "shared_name", "").empty()) {
     // Unnamed variables would all be one variable, and an unnamed table would go with its kernel.
     changed["shared_name"] = op.def.name == "VarHandleOp"
-                                 ? std::string("cd2c89b7-88b7-44c8-ad83-06c2a9158347")
+                                 ? std::string(anonymous_resource)
                                  : fmt::format("tenrill_{:x}", key_);
   }
   if (op.has_seed) {

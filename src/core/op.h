@@ -16,6 +16,9 @@ namespace tenrill {
 /// The attribute that tells a graph the shapes of a node's outputs. Eager ops ignore it.
 inline constexpr std::string_view shape_hints = "_output_shapes";
 
+/// The `shared_name` that makes a resource a new one each time.
+inline constexpr std::string_view anonymous_resource = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+
 /// What a call does beyond computing its outputs, from the least to the most.
 enum class Effect : std::uint8_t {
   none,

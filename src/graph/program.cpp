@@ -151,14 +151,14 @@ class Reader {
 void find_last_uses(Program& program) {
   std::vector<bool> is_used_later(program.constants.size());
   for (const std::size_t output : program.outputs) is_used_later[output] = true;
-  for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
-    for (const Program::Input& input : step->inputs) {
+  std::for_each(program.steps.rbegin(), program.steps.rend(), [&](Program::Step& step) {
+    for (const Program::Input& input : step.inputs) {
       for (const std::size_t value : input.values) {
-        if (!is_used_later[value]) step->last_uses.push_back(value);
+        if (!is_used_later[value]) step.last_uses.push_back(value);
         is_used_later[value] = true;
       }
     }
-  }
+  });
 }
 
 }  // namespace

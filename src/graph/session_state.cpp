@@ -4,11 +4,13 @@
 
 #include "base/fail.h"
 #include "base/scratch.h"
+#include "capi/float_mode.h"
 #include "core/aliasing.h"
 #include "core/config.h"
 #include "core/recorder.h"
 #include "core/thread_state.h"
 #include "graph/access.h"
+#include "proto/config.h"
 
 namespace tenrill {
 
@@ -86,11 +88,13 @@ void hide_from_tapes(std::span<const Tensor> fed, std::span<const Tensor> comput
       fed, computed);
 }
 
-SessionState::SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options)
+SessionState::SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options,
+ const Execution& execution)
     : graph_(std::move(graph)),
       timeout_(options.timeout),
+      uses_calling_thread_(execution.calling_thread),
       run_options_(run_options_proto(options.timeout, false)),
-      session_(graph_->handle(), config_proto(options)) {
+      session_(graph_->handle(), config_proto(options, execution)) {
   // Soft placement would otherwise run on the CPU without a word.
   const std::string device = canonical_device(options.device);
   if (!device.empty() && std::ranges::count(devices(), device) == 0) {
@@ -111,8 +115,8 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
                        std::span<Tensor> results, std::span<const capi::Operation> targets,
                        const RunSettings& settings) const {
   // TensorFlow refuses to fetch what is fed, as a signature that passes a key through does.
-  const Scratch<capi::Output> wanted(fetches.size());
-  const Scratch<Tensor*> places(fetches.size());
+  const Scratch<capi::Output> wanted(fetches.size(), settings.memory);
+  const Scratch<Tensor*> places(fetches.size(), settings.memory);
   std::size_t count = 0;
   for (std::size_t i = 0; i < fetches.size(); ++i) {
     const auto fed = std::ranges::find_if(
@@ -142,6 +146,34 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
   }
 }
 
+// The C API has no call for it. A run checks its options only after it has built its executors.
+void SessionState::prepare(std::span<const FeedPoint> feeds, std::span<const capi::Output> fetches,
+                           std::span<const capi::Operation> targets) const {
+  std::vector<capi::Output> fed;
+  std::vector<capi::HostTensor> empties;
+  for (const FeedPoint& feed : feeds) {
+    fed.push_back(feed.output);
+    const DType dtype = capi::dtype_of(feed.output);
+    if (size_of(dtype) == 0 && dtype != DType::string) return;
+    empties.push_back(dtype == DType::string ? capi::HostTensor::from_strings({}, {0})
+                                             : capi::HostTensor::allocate(dtype, {0}));
+  }
+  std::vector<const capi::HostTensor*> values(empties.size());
+  std::ranges::transform(empties, values.begin(), [](const auto& empty) { return &empty; });
+  std::vector<capi::Output> wanted;
+  std::ranges::copy_if(fetches, std::back_inserter(wanted),
+                       [&](capi::Output fetch) { return std::ranges::count(fed, fetch) == 0; });
+  if (wanted.empty() && targets.empty()) return;
+  std::vector<capi::HostTensor> results(wanted.size());
+  proto::RunOptions impossible;
+  impossible.inter_op_thread_pool = -2;
+  try {
+    session_.run(fed, values, wanted, results, targets, proto::serialize(impossible), nullptr);
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find("inter_op_thread_pool") == std::string_view::npos) throw;
+  }
+}
+
 std::string SessionState::start_partial_run(std::span<const capi::Output> feeds,
                                             std::span<const capi::Output> fetches) const {
   // A timeout is an option of each run, and partial runs take no options.
@@ -168,10 +200,14 @@ void SessionState::compute(std::span<const FedValue> feeds, std::span<const capi
                            std::span<Tensor* const> results,
                            std::span<const capi::Operation> targets,
                            const RunSettings& settings) const {
-  ForeignRoots roots;
+  // A failed run, too, has to let go of the caller's memory.
+  ForeignRoots own_roots;
+  ForeignRoots& roots = settings.roots != nullptr ? *settings.roots : own_roots;
+  const auto clear = [](ForeignRoots* used) { used->clear(); };
+  const std::unique_ptr<ForeignRoots, decltype(clear)> clears(&roots, clear);
   std::vector<Tensor> guarded;
-  const Scratch<capi::Output> fed(feeds.size());
-  const Scratch<const capi::HostTensor*> hosts(feeds.size());
+  const Scratch<capi::Output> fed(feeds.size(), settings.memory);
+  const Scratch<const capi::HostTensor*> hosts(feeds.size(), settings.memory);
   for (std::size_t i = 0; i < feeds.size(); ++i) {
     const auto& [point, given] = feeds[i];
     const Tensor& value =
@@ -184,12 +220,14 @@ void SessionState::compute(std::span<const FedValue> feeds, std::span<const capi
   const std::string own_options = is_plain ? ""
                                            : run_options_proto(settings.timeout.value_or(timeout_),
                                                                settings.metadata != nullptr);
-  const Scratch<capi::HostTensor> fetched(fetches.size());
+  const Scratch<capi::HostTensor> fetched(fetches.size(), settings.memory);
   if (settings.partial_run != nullptr) {
     session_.continue_partial_run(*settings.partial_run, fed, hosts, fetches, fetched);
   } else {
+    std::optional<capi::KernelFloatMode> mode;
+    if (uses_calling_thread_) mode.emplace();
     session_.run(fed, hosts, fetches, fetched, targets, is_plain ? run_options_ : own_options,
-                 settings.metadata);
+                 settings.metadata, settings.memory);
   }
 
   for (std::size_t i = 0; i < fetched.size(); ++i) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "capi/session.h"
+#include "core/config.h"
 #include "graph/graph_state.h"
 
 namespace tenrill {
@@ -25,9 +26,12 @@ struct FedValue {
 
 /// How one run differs from the session's options.
 struct RunSettings {
-  std::optional<std::chrono::milliseconds> timeout;
+  std::optional<std::chrono::milliseconds> timeout = {};
   std::string* metadata = nullptr;           ///< Gets a serialized RunMetadata.
   const std::string* partial_run = nullptr;  ///< The handle of the run that this is a step of.
+  /// Room that lasts from run to run, so that the run itself allocates none.
+  std::pmr::memory_resource* memory = nullptr;
+  ForeignRoots* roots = nullptr;
 };
 
 /// Throws unless `value` has the dtype and fits the shape that the input `name` asks for.
@@ -49,7 +53,8 @@ void hide_from_tapes(std::span<const Tensor> fed, std::span<const Tensor> comput
 class detail::SessionState {
  public:
   /// Throws if `options.device` is not among the session's devices.
-  SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options);
+  SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options,
+ const Execution& execution = {});
 
   /// Puts each of `fetches` in the same place in `results`. The caller has checked the feeds'
   /// dtypes and shapes. Borrowed memory is neither kept nor written, and no result changes
@@ -57,6 +62,10 @@ class detail::SessionState {
   void run(std::span<const FedValue> feeds, std::span<const capi::Output> fetches,
            std::span<Tensor> results, std::span<const capi::Operation> targets,
            const RunSettings& settings = {}) const;
+
+  /// Has TensorFlow do all that the first such run would, short of running an op.
+  void prepare(std::span<const FeedPoint> feeds, std::span<const capi::Output> fetches,
+               std::span<const capi::Operation> targets) const;
 
   /// Starts a run that is fed and fetched in steps, and returns its handle.
   [[nodiscard]] std::string start_partial_run(std::span<const capi::Output> feeds,
@@ -78,6 +87,7 @@ class detail::SessionState {
 
   std::shared_ptr<GraphState> graph_;
   std::chrono::milliseconds timeout_;
+  bool uses_calling_thread_;
   std::string run_options_;
   capi::Session session_;
   mutable std::mutex mutex_;

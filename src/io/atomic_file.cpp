@@ -133,4 +133,10 @@ void AtomicFile::copy_into_target() const {
   }
 }
 
+void write_file(const fs::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(std::as_bytes(std::span(bytes)));
+  file.commit();
+}
+
 }  // namespace tenrill::io

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string_view>
 
 #include "io/descriptor.h"
 
@@ -40,5 +41,8 @@ class AtomicFile {
   std::uint64_t position_ = 0;
   std::uint64_t size_ = 0;
 };
+
+/// Writes a whole file in that way.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace tenrill::io

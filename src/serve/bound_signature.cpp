@@ -1,32 +1,31 @@
 #include "serve/bound_signature.h"
 
+#include <algorithm>
 #include <functional>
 
 #include "base/fail.h"
 #include "base/scratch.h"
 
-namespace tenrill {
-namespace detail {
+namespace tenrill::detail {
 
-BoundSignature::BoundSignature(std::shared_ptr<const SessionState> session, SignatureInfo info,
+BoundSignature::BoundSignature(std::shared_ptr<const Runner> runner, std::size_t index,
                                TensorMap defaults, Names names)
-    : session_(std::move(session)), info_(std::move(info)), defaults_(std::move(defaults)) {
-  const GraphState& graph = session_->graph();
-  for (const TensorInfo& input : info_.inputs) {
-    if (!input_indices_.emplace(input.name, feeds_.size()).second) {
+    : runner_(std::move(runner)),
+      index_(index),
+      info_(runner_->source().signatures.at(index)),
+      defaults_(std::move(defaults)) {
+  for (std::size_t place = 0; place < info_.inputs.size(); ++place) {
+    const TensorInfo& input = info_.inputs[place];
+    if (!input_indices_.emplace(input.name, place).second) {
       fail("input \"{}\" is named twice", input.name);
     }
     if (names == Names::of_graph) {
-      input_indices_.emplace(input.graph_name, feeds_.size());
+      input_indices_.emplace(input.graph_name, place);
       if (input.graph_name.ends_with(":0")) {
-        input_indices_.emplace(proto::source_node(input.graph_name), feeds_.size());
+        input_indices_.emplace(proto::source_node(input.graph_name), place);
       }
     }
-    feeds_.push_back(graph.feed_point(graph.output(input.graph_name)));
   }
-  for (const TensorInfo& output : info_.outputs)
-    fetches_.push_back(graph.output(output.graph_name));
-  for (const std::string& name : info_.targets) targets_.push_back(graph.operation(name));
 }
 
 std::size_t BoundSignature::input_index(std::string_view name) const {
@@ -39,25 +38,40 @@ std::size_t BoundSignature::input_index(std::string_view name) const {
 }
 
 bool BoundSignature::copies_input(std::size_t index) const {
-  return feeds_[index].use != InputUse::reads;
+  return runner_->shared([&](const Engine& engine) {
+    return std::ranges::any_of(engine.routes(), [&](const Route& route) {
+      return route.signature == index_ && route.feeds[index].use != InputUse::reads;
+    });
+  });
 }
 
-TensorMap BoundSignature::call(const TensorMap& inputs) const {
-  if (fetches_.empty() && targets_.empty()) {
+void BoundSignature::arrange(const TensorMap& inputs, std::span<const Tensor*> places) const {
+  if (info_.outputs.empty() && info_.targets.empty()) {
     fail("it has no outputs. Name the graph's fetches and targets with Model::run.");
   }
-  const Scratch<FedValue> feeds(feeds_.size());
   for (const auto& [name, value] : inputs) {
     const std::size_t index = input_index(name);
     const TensorInfo& input = info_.inputs[index];
-    if (feeds[index].value != nullptr) fail("input \"{}\" is given twice.", input.name);
+    if (places[index] != nullptr) fail("input \"{}\" is given twice.", input.name);
     check_input(input.name, input.dtype, input.shape, value);
-    feeds[index] = {feeds_[index], &value};
+    places[index] = &value;
   }
-  const std::size_t count = inputs.size() == feeds.size() ? feeds.size() : add_defaults(feeds);
+  if (inputs.size() != places.size()) add_defaults(places);
+}
 
-  const Scratch<Tensor> results(fetches_.size());
-  session_->run(feeds.first(count), fetches_, results, targets_);
+void BoundSignature::add_defaults(std::span<const Tensor*> places) const {
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    const TensorInfo& input = info_.inputs[index];
+    if (places[index] != nullptr) continue;
+    if (defaults_.contains(input.name)) {
+      places[index] = &defaults_.at(input.name);
+    } else if (!input.optional) {
+      fail("input \"{}\" is missing; expected {}.", input.name, describe(input.dtype, input.shape));
+    }
+  }
+}
+
+TensorMap BoundSignature::named(std::span<Tensor> results) const {
   TensorMap outputs;
   for (std::size_t index = 0; index < results.size(); ++index) {
     outputs.emplace_hint(outputs.end(), info_.outputs[index].name, std::move(results[index]));
@@ -65,20 +79,12 @@ TensorMap BoundSignature::call(const TensorMap& inputs) const {
   return outputs;
 }
 
-std::size_t BoundSignature::add_defaults(std::span<FedValue> feeds) const {
-  std::size_t count = 0;
-  for (std::size_t index = 0; index < feeds.size(); ++index) {
-    const TensorInfo& input = info_.inputs[index];
-    if (feeds[index].value != nullptr) {
-      feeds[count++] = feeds[index];
-    } else if (defaults_.contains(input.name)) {
-      feeds[count++] = {feeds_[index], &defaults_.at(input.name)};
-    } else if (!input.optional) {
-      fail("input \"{}\" is missing; expected {}.", input.name, describe(input.dtype, input.shape));
-    }
-  }
-  return count;
+TensorMap BoundSignature::call(const TensorMap& inputs) const {
+  const Scratch<const Tensor*> places(info_.inputs.size());
+  arrange(inputs, places);
+  const Scratch<Tensor> results(info_.outputs.size());
+  runner_->run(index_, places, {}, results);
+  return named(results);
 }
 
-}  // namespace detail
-}  // namespace tenrill
+}  // namespace tenrill::detail

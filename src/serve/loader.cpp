@@ -3,9 +3,6 @@
 
 #include "serve/loader.h"
 
-#include <fmt/core.h>
-#include <tenrill/core/literal.h>
-
 #include <algorithm>
 
 #include "base/fail.h"
@@ -13,9 +10,8 @@
 #include "core/config.h"
 #include "core/tensor_state.h"
 #include "graph/endpoints.h"
-#include "io/checkpoint.h"
 #include "io/model_file.h"
-#include "io/saved_model_files.h"
+#include "serve/restore.h"
 #include "serve/signature_info.h"
 
 namespace tenrill {
@@ -24,78 +20,74 @@ namespace {
 using detail::BoundSignature;
 using detail::LoadedModel;
 
-std::shared_ptr<const SessionState> open_session(std::string_view graph_def,
-                                                 const proto::GraphDef& definition,
-                                                 const SessionOptions& options) {
-  return std::make_shared<const SessionState>(
-      std::make_shared<GraphState>(graph_def, definition, canonical_device(options.device)),
-      options);
+// The passes know nothing of placement.
+void require_one_cpu(const SessionOptions& options) {
+  const SessionState empty(std::make_shared<GraphState>(), options, {.is_final = true});
+  if (empty.devices().size() > 1) optimizer::give_up("it has several devices to run on");
+  if (!options.allow_soft_placement) optimizer::give_up("its ops have to keep their devices");
 }
 
-std::shared_ptr<const BoundSignature> bind_graph_names(const LoadedModel& model,
-                                                       const proto::GraphDef& definition,
-                                                       const ModelOptions& options) {
-  return std::make_shared<const BoundSignature>(
-      model.session,
-      graph_signature(model.session->graph(), definition, options.feeds, options.fetches),
-      TensorMap(), BoundSignature::Names::of_graph);
-}
-
-std::shared_ptr<const BoundSignature> bind_declared(const LoadedModel& model,
-                                                    const SignatureInfo& info,
-                                                    const proto::SignatureDef& def) {
-  return with_context(fmt::format("signature \"{}\"", info.name), [&] {
-    TensorMap defaults;
-    for (const auto& [name, value] : def.defaults) {
-      defaults.emplace(name, TensorAccess::make(capi::HostTensor::from_proto(value)));
-    }
-    return std::make_shared<const BoundSignature>(model.session, info, std::move(defaults),
-                                                  BoundSignature::Names::exact);
+bool changes_state(const optimizer::Outline& graph, const Source& source) {
+  return std::ranges::any_of(source.signatures, [&](const SignatureInfo& signature) {
+    return std::ranges::any_of(
+        graph.with_callees(graph.needed(optimizer::roots_of(signature))),
+        [](const proto::NodeDef* node) { return optimizer::changes_state(*node); });
   });
 }
 
-// The op that fills tables and hands over the assets' paths. Its place has moved twice.
-std::string init_op(const proto::MetaGraphDef& graph) {
-  constexpr std::string_view key = "__saved_model_init_op";
-  if (const auto found = graph.signature_def.find(key); found != graph.signature_def.end()) {
-    const auto output = found->second.outputs.find(key);
-    if (output != found->second.outputs.end()) return output->second.name;
-  }
-  for (const char* name : {"saved_model_main_op", "legacy_init_op"}) {
-    const auto found = graph.collection_def.find(name);
-    if (found != graph.collection_def.end() && !found->second.node_list.value.empty()) {
-      return found->second.node_list.value[0];
+// Whatever goes wrong while optimising, the saved graph then either runs or gives the true error.
+std::unique_ptr<Engine> start_engine(const Source& source, const proto::GraphDef& definition,
+                                     const Restore& restore,
+                                     const std::optional<Settings>& settings) {
+  std::string reason = "optimize is off";
+  if (settings) {
+    try {
+      require_one_cpu(source.options);
+      return Engine::optimized(source, definition,
+                               restored_state(optimizer::Outline(definition), restore, source),
+                               *settings);
+    } catch (const Error& error) {
+      reason = error.what();
+    } catch (const std::out_of_range&) {
+      reason = "a node lacks an input or an attribute";
     }
   }
-  return "";
+  std::shared_ptr<GraphState> graph = import_graph(source, definition);
+  auto engine = std::make_unique<Engine>(source, std::move(graph), reason,
+                                         changes_state(optimizer::Outline(definition), source));
+  run_restore(engine->session(), restore, source);
+  return engine;
 }
 
-void run_with_paths(const SessionState& session, std::string_view target,
-                    const std::vector<io::Asset>& paths) {
-  std::vector<Tensor> values(paths.size());
-  std::vector<FedValue> feeds(paths.size());
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    values[i] = tensor(paths[i].path.string());
-    feeds[i] = {session.graph().feed_point(session.graph().output(paths[i].tensor_name)),
-                &values[i]};
+LoadedModel start(Source source, const proto::GraphDef& definition, const Restore& restore,
+                  const std::optional<Settings>& settings) {
+  std::unique_ptr<Engine> engine = start_engine(source, definition, restore, settings);
+  LoadedModel model;
+  model.runner = std::make_shared<const Runner>(std::move(source), std::move(engine));
+  const Source& kept = model.runner->source();
+  for (const SignatureInfo& info : kept.signatures) {
+    const auto declared = kept.declared.find(info.name);
+    const bool is_declared = declared != kept.declared.end();
+    const auto bind = [&] {
+      TensorMap defaults;
+      for (const auto& [name, value] :
+           is_declared ? declared->second.defaults : proto::Map<std::string>()) {
+        defaults.emplace(name, TensorAccess::make(capi::HostTensor::from_proto(value)));
+      }
+      return std::make_shared<const BoundSignature>(
+          model.runner, model.signatures.size(), std::move(defaults),
+          is_declared ? BoundSignature::Names::exact : BoundSignature::Names::of_graph);
+    };
+    model.signatures.push_back(
+        is_declared ? with_context(fmt::format("signature \"{}\"", info.name), bind) : bind());
   }
-  const capi::Operation operation = session.graph().operation(proto::source_node(target));
-  session.run(feeds, {}, {}, {&operation, 1}, {.timeout = std::chrono::milliseconds(0)});
+  return model;
 }
 
-void restore(const SessionState& session, const proto::SaverDef& saver,
-             const io::CheckpointPrefix& variables, std::vector<io::Asset> paths) {
-  paths.push_back({saver.filename_tensor_name, variables.string()});
-  try {
-    run_with_paths(session, saver.restore_op_name, paths);
-  } catch (const Error& error) {
-    const bool blame_files = error.code() == ErrorCode::data_loss ||
-                             error.code() == ErrorCode::out_of_range ||
-                             error.code() == ErrorCode::not_found;
-    if (!blame_files) throw;
-    fail(ErrorCode::data_loss,
-         "the files in variables/ are truncated, damaged or from another model: {}", error.what());
-  }
+SignatureInfo own_signature(const Source& source, const proto::GraphDef& definition,
+                            const ModelOptions& options) {
+  return graph_signature(*import_graph(source, definition), definition, options.feeds,
+                         options.fetches);
 }
 
 }  // namespace
@@ -107,13 +99,13 @@ bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphD
          });
 }
 
-LoadedModel load_frozen_graph(std::string_view graph_def, const ModelOptions& options) {
+LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions& options) {
   if (!options.tags.empty()) fail("it is a frozen graph, which has no tags");
   const proto::GraphDef definition = io::parse_graph_def(graph_def);
-  LoadedModel model;
-  model.session = open_session(graph_def, definition, options.session);
-  model.signatures.push_back(bind_graph_names(model, definition, options));
-  return model;
+  Source source{.graph_def = std::move(graph_def), .options = options.session};
+  source.signatures = {own_signature(source, definition, options)};
+  return start(std::move(source), definition, {},
+               options.optimize ? std::optional(Settings()) : std::nullopt);
 }
 
 LoadedModel load_saved_model(const std::filesystem::path& folder,
@@ -122,29 +114,26 @@ LoadedModel load_saved_model(const std::filesystem::path& folder,
   if (!own_default && !options.feeds.empty()) fail("the options name feeds but no fetches");
   const proto::MetaGraphDef& graph = io::choose_graph(saved_model, options.tags);
   const proto::GraphDef definition = io::parse_graph_def(graph.graph_def);
-  const std::vector<io::Asset> assets = io::find_assets(folder, graph);
-  std::optional<io::CheckpointPrefix> variables;
+  Source source{.graph_def = graph.graph_def,
+                .signatures = declared_signatures(graph, definition),
+                .options = options.session,
+                .tags = graph.meta_info_def.tags,
+                .declared = graph.signature_def,
+                .assets = io::find_assets(folder, graph)};
+  Restore restore{.saver = graph.saver_def, .init_op = init_op_of(graph)};
   const bool has_saver = !graph.saver_def.restore_op_name.empty();
   if (needs_checkpoint(graph, definition) || (has_saver && io::has_variables(folder))) {
-    variables.emplace(io::find_variables(folder));
+    restore.variables.emplace(io::find_variables(folder));
   }
-
-  LoadedModel model;
-  model.tags = graph.meta_info_def.tags;
-  model.session = open_session(graph.graph_def, definition, options.session);
-  if (variables) restore(*model.session, graph.saver_def, *variables, assets);
-  if (const std::string op = init_op(graph); !op.empty()) {
-    with_context("initialising its tables", [&] { run_with_paths(*model.session, op, assets); });
+  if (own_default) {
+    std::erase_if(source.signatures,
+                  [](const SignatureInfo& info) { return info.name == default_signature_name; });
+    source.declared.erase(std::string(default_signature_name));
+    source.signatures.push_back(own_signature(source, definition, options));
+    std::ranges::sort(source.signatures, natural_less, &SignatureInfo::name);
   }
-
-  if (own_default) model.signatures.push_back(bind_graph_names(model, definition, options));
-  for (const SignatureInfo& info : declared_signatures(graph, definition)) {
-    if (own_default && info.name == default_signature_name) continue;
-    model.signatures.push_back(bind_declared(model, info, graph.signature_def.at(info.name)));
-  }
-  std::ranges::sort(model.signatures, natural_less,
-                    [](const auto& bound) -> auto& { return bound->info().name; });
-  return model;
+  return start(std::move(source), definition, restore,
+               options.optimize ? std::optional(read_settings(folder)) : std::nullopt);
 }
 
 }  // namespace tenrill

@@ -5,10 +5,8 @@
 #include <filesystem>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "graph/session_state.h"
 #include "proto/saved_model.h"
 #include "serve/bound_signature.h"
 
@@ -17,14 +15,13 @@ namespace tenrill {
 
 struct detail::LoadedModel {
   std::string origin;  ///< The call that loaded it, for messages.
-  std::vector<std::string> tags;
-  std::shared_ptr<const SessionState> session;
+  std::shared_ptr<const Runner> runner;
   std::vector<std::shared_ptr<const BoundSignature>> signatures;
   std::shared_ptr<const BoundSignature> default_signature;  ///< Null if there is none.
 };
 
 /// Loads a binary GraphDef.
-detail::LoadedModel load_frozen_graph(std::string_view graph_def, const ModelOptions& options);
+detail::LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions& options);
 
 /// Loads one graph of the SavedModel in `folder`, restores its variables and fills its tables.
 detail::LoadedModel load_saved_model(const std::filesystem::path& folder,

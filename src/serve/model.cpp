@@ -4,6 +4,7 @@
 #include "io/model_file.h"
 #include "serve/loader.h"
 #include "serve/signature_info.h"
+#include "serve/trial.h"
 
 namespace tenrill {
 namespace {
@@ -28,8 +29,8 @@ Model::Model(std::shared_ptr<const LoadedModel> loaded) : loaded_(std::move(load
 
 Model Model::load(const std::filesystem::path& path, const ModelOptions& options) {
   return Model(load_as(fmt::format("Model::load(\"{}\")", path.string()), [&] {
-    const io::ModelFile file = io::read_model_file(path);
-    if (!file.saved_model) return load_frozen_graph(file.graph_def, options);
+    io::ModelFile file = io::read_model_file(path);
+    if (!file.saved_model) return load_frozen_graph(std::move(file.graph_def), options);
     return load_saved_model(file.path.parent_path(), *file.saved_model, options);
   }));
 }
@@ -75,7 +76,7 @@ TensorMap Model::run(const TensorMap& feeds, const std::vector<std::string>& fet
                      const std::vector<std::string>& targets) const {
   return with_context("Model::run", [&] {
     if (fetches.empty() && targets.empty()) fail("there is nothing to fetch and no target");
-    const SessionState& session = *loaded().session;
+    const SessionState& session = loaded().runner->saved_session();
     const GraphState& graph = session.graph();
     std::vector<FedValue> fed;
     for (const auto& [name, value] : feeds) {
@@ -104,11 +105,31 @@ TensorMap Model::run(const TensorMap& feeds, const std::vector<std::string>& fet
 
 TensorInfo Model::tensor_info(std::string_view name) const {
   return with_context("Model::tensor_info",
-                      [&] { return graph_tensor_info(loaded().session->graph(), name); });
+                      [&] { return graph_tensor_info(loaded().runner->saved_graph(), name); });
 }
 
-std::vector<std::string> Model::tags() const { return loaded().tags; }
+void Model::warmup() const {
+  for (const Signature& each : signatures()) each.warmup();
+}
 
-std::vector<std::string> Model::devices() const { return loaded().session->devices(); }
+TuneReport Model::tune(const TensorMap& inputs, const TuneOptions& options) const {
+  const Signature tuned = options.signature.empty() ? signature() : signature(options.signature);
+  return with_context("Model::tune", [&] { return tenrill::tune(*tuned.bound_, inputs, options); });
+}
+
+void Model::save_optimized(const std::filesystem::path& folder) const {
+  with_context(fmt::format("Model::save_optimized(\"{}\")", folder.string()),
+               [&] { tenrill::save_optimized(*loaded().runner, folder); });
+}
+
+std::vector<std::string> Model::tags() const { return loaded().runner->source().tags; }
+
+std::vector<std::string> Model::devices() const {
+  return loaded().runner->shared([](const Engine& engine) { return engine.session().devices(); });
+}
+
+std::vector<std::string> Model::explain() const {
+  return loaded().runner->shared([](const Engine& engine) { return engine.notes(); });
+}
 
 }  // namespace tenrill

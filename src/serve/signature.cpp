@@ -5,16 +5,9 @@
 
 #include "base/fail.h"
 #include "serve/bound_signature.h"
+#include "serve/trial.h"
 
 namespace tenrill {
-namespace {
-
-template <class Work>
-decltype(auto) in_signature(const Signature& signature, const Work& work) {
-  return with_context([&] { return fmt::format("signature \"{}\"", signature.name()); }, work);
-}
-
-}  // namespace
 
 Signature::Signature(std::shared_ptr<const detail::BoundSignature> bound)
     : bound_(std::move(bound)) {}
@@ -35,6 +28,18 @@ bool Signature::copies_input(std::string_view name) const {
 
 TensorMap Signature::operator()(const TensorMap& inputs) const {
   return in_signature(*this, [&] { return bound_->call(inputs); });
+}
+
+void Signature::warmup() const {
+  in_signature(*this, [&] { warm_up(*bound_, nullptr); });
+}
+
+void Signature::warmup(const TensorMap& inputs) const {
+  in_signature(*this, [&] { warm_up(*bound_, &inputs); });
+}
+
+Profile Signature::profile(const TensorMap& inputs) const {
+  return in_signature(*this, [&] { return tenrill::profile(*bound_, inputs); });
 }
 
 TensorMap Signature::call_with_only_input(const Tensor& input) const {

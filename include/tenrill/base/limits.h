@@ -34,6 +34,9 @@ inline constexpr std::size_t max_proto_bytes = (std::size_t{1} << 31) - 1;
 /// How deeply protocol buffer messages can nest.
 inline constexpr int max_proto_depth = 100;
 
+/// The size of the `tenrill.json` beside an optimised model.
+inline constexpr std::size_t max_settings_bytes = std::size_t{1} << 20;
+
 /// The longest header of an `.npy` file, in bytes.
 inline constexpr std::size_t max_npy_header_bytes = std::size_t{1} << 20;
 

@@ -5,6 +5,7 @@
 #include <tenrill/core/tensor.h>
 #include <tenrill/core/tensor_map.h>
 #include <tenrill/serve/signature.h>
+#include <tenrill/serve/tune.h>
 
 #include <concepts>
 #include <cstddef>
@@ -29,6 +30,9 @@ struct ModelOptions {
   std::vector<std::string> fetches = {};
   /// Threads, devices and the timeout.
   SessionOptions session = {};
+  /// Rewrite the graph for speed, and choose how to run it. Off, it runs as it was saved and with
+  /// TensorFlow's defaults.
+  bool optimize = true;
 };
 
 namespace detail {
@@ -72,12 +76,30 @@ class TENRILL_API Model {
 
   /// Runs part of the graph by its own names, such as "x" or "split:1": feeds `feeds`, computes
   /// `fetches` and runs the operations in `targets`, all in one step and in no set order. The
-  /// results have the names that `fetches` gave.
+  /// results have the names that `fetches` gave. It uses the graph as it was saved, and from then on
+  /// so do the signatures of a model that has variables or tables.
   TensorMap run(const TensorMap& feeds, const std::vector<std::string>& fetches,
                 const std::vector<std::string>& targets = {}) const;
 
   /// The dtype and shape of one of the graph's tensors, by the name that `run` takes.
   [[nodiscard]] TensorInfo tensor_info(std::string_view name) const;
+
+  /// Warms up every signature, as `Signature::warmup` does.
+  void warmup() const;
+  /// Warms up the default signature, on inputs like the real ones.
+  void warmup(const TensorMap& inputs) const { signature().warmup(inputs); }
+
+  /// Times other ways to run the model on these inputs, and keeps the fastest that gives the saved
+  /// graph's answers. Other shapes still work. It changes no state, and calls can go on meanwhile.
+  TuneReport tune(const TensorMap& inputs, const TuneOptions& options = {}) const;
+
+  /// Writes the optimised graph as a standard SavedModel, with the model's state as it is now and
+  /// its settings beside it. Throws if the model runs as it was saved, or if the folder has files
+  /// that an earlier call did not write.
+  void save_optimized(const std::filesystem::path& folder) const;
+
+  /// What was done to make it fast, and why, a line each. The wording is for people, and may change.
+  [[nodiscard]] std::vector<std::string> explain() const;
 
   /// The tags of the SavedModel's graph that was loaded; none for a frozen graph.
   [[nodiscard]] std::vector<std::string> tags() const;

@@ -5,6 +5,7 @@
 #include <tenrill/base/shape.h>
 #include <tenrill/core/tensor.h>
 #include <tenrill/core/tensor_map.h>
+#include <tenrill/serve/profile.h>
 
 #include <concepts>
 #include <memory>
@@ -33,6 +34,7 @@ struct SignatureInfo {
 
 namespace detail {
 class BoundSignature;
+struct SignatureAccess;
 }  // namespace detail
 
 /// One named way to call a Model. It is cheap to copy, keeps its model alive, and can be called
@@ -67,8 +69,18 @@ class TENRILL_API Signature {
     return call_with_only_input(input);
   }
 
+  /// Does now what would make the first call slow, by calls on zeros with 1 for each open size.
+  /// The model's state stays as it is.
+  void warmup() const;
+  /// As above, on inputs like the real ones. It throws if the model fails on them.
+  void warmup(const TensorMap& inputs) const;
+
+  /// Times each op of a call. It changes no state, unless the model runs as it was saved.
+  [[nodiscard]] Profile profile(const TensorMap& inputs = {}) const;
+
  private:
   friend class Model;
+  friend struct detail::SignatureAccess;
   explicit Signature(std::shared_ptr<const detail::BoundSignature> bound);
   [[nodiscard]] TensorMap call_with_only_input(const Tensor& input) const;
 

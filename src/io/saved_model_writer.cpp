@@ -1,0 +1,172 @@
+#include "io/saved_model_writer.h"
+
+#include <tenrill/core/literal.h>
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "io/atomic_file.h"
+#include "io/atomic_folder.h"
+#include "io/files.h"
+
+namespace tenrill::io {
+namespace {
+
+namespace fs = std::filesystem;
+using Nodes = std::vector<proto::NodeDef>;
+
+// A graph that was written before may have some of these names.
+std::string free_scope(const Nodes& nodes) {
+  std::string scope = "save";
+  while (std::ranges::any_of(nodes, [&](const auto& node) { return node.name.starts_with(scope); }))
+    scope += '_';
+  return scope + '/';
+}
+
+std::string add_constant(Nodes& nodes, std::string name, const Tensor& value) {
+  nodes.push_back(
+      make_node(std::move(name), "Const", {}, {{"dtype", value.dtype()}, {"value", value}}));
+  return nodes.back().name;
+}
+
+// The checkpoint's tensors, in one order.
+struct Listing {
+  explicit Listing(const State& state) {
+    for (const auto& [name, resource] : state) {
+      for (std::size_t i = 0; i < resource.values.size(); ++i) {
+        keys.push_back(!resource.is_table() ? name : name + (i == 0 ? "-keys" : "-values"));
+        values.push_back(resource.values[i]);
+        dtypes.push_back(values.back().dtype());
+      }
+    }
+  }
+
+  // Adds what SaveV2 and RestoreV2 take first, and gives its names.
+  std::vector<std::string> add_arguments(Nodes& nodes, const std::string& scope,
+                                         const std::string& prefix) const {
+    const std::vector<std::string> no_slices(keys.size());
+    return {add_constant(nodes, scope + "filename", tensor(prefix)),
+            add_constant(nodes, scope + "keys", Tensor::copy(keys, {keys.size()})),
+            add_constant(nodes, scope + "slices", Tensor::copy(no_slices, {keys.size()}))};
+  }
+
+  std::vector<std::string> keys;
+  std::vector<Tensor> values;
+  std::vector<DType> dtypes;
+};
+
+void write_checkpoint(const Listing& listing, const fs::path& prefix) {
+  proto::GraphDef graph;
+  std::vector<std::string> inputs = listing.add_arguments(graph.node, "", prefix.string());
+  for (std::size_t i = 0; i < listing.values.size(); ++i) {
+    inputs.push_back(fmt::format("value{}", i));
+    graph.node.push_back(make_node(inputs.back(), "Placeholder", {}, {{"dtype", listing.dtypes[i]}}));
+  }
+  graph.node.push_back(make_node("save", "SaveV2", inputs, {{"dtypes", listing.dtypes}}));
+  const SessionState session(std::make_shared<GraphState>(proto::serialize(graph), graph),
+                             {.intra_op_threads = 1, .device = "cpu"}, {.grappler = false});
+  std::vector<FedValue> feeds;
+  for (const Tensor& value : listing.values) {
+    const capi::Output place = session.graph().output(fmt::format("value{}", feeds.size()));
+    feeds.push_back({{place, InputUse::reads}, &value});
+  }
+  const capi::Operation save = session.graph().operation("save");
+  session.run(feeds, {}, {}, {&save, 1});
+}
+
+// Python finds the variables through the collection.
+void add_saver(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string& scope,
+               const State& state, const Listing& listing) {
+  const std::vector<std::string> arguments = listing.add_arguments(nodes, scope, "model");
+  nodes.push_back(make_node(scope + "load", "RestoreV2", arguments, {{"dtypes", listing.dtypes}}));
+  std::vector<std::string> saved = arguments;
+  std::vector<std::string> writers;
+  for (const auto& [name, resource] : state) {
+    const std::string reader = fmt::format("{}read/{}", scope, name);
+    const std::string writer = fmt::format("{}write/{}", scope, name);
+    std::vector<std::string> loaded;
+    for (std::size_t i = 0; i < resource.values.size(); ++i) {
+      loaded.push_back(fmt::format("{}load:{}", scope, saved.size() - arguments.size()));
+      saved.push_back(fmt::format("{}:{}", reader, i));
+    }
+    nodes.push_back(reader_of(resource, reader));
+    nodes.push_back(writer_of(resource, writer, loaded));
+    writers.push_back('^' + writer);
+    if (resource.is_table()) continue;
+    meta_graph.collection_def["variables"].bytes_list.value.push_back(
+        proto::serialize(proto::VariableDef{{}, name + ":0", writer, reader + ":0", true}));
+  }
+  nodes.push_back(make_node(scope + "store", "SaveV2", saved, {{"dtypes", listing.dtypes}}));
+  nodes.push_back(make_node(scope + "stored", "Identity", {arguments[0], '^' + scope + "store"},
+                            {{"T", DType::string}}));
+  nodes.push_back(make_node(scope + "restore_all", "NoOp", writers));
+  constexpr int second_format = 2;
+  meta_graph.saver_def = {
+      {}, arguments[0] + ":0", scope + "stored:0", scope + "restore_all", second_format};
+}
+
+void add_assets(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string& scope,
+                const SavedModelContents& contents, const fs::path& folder) {
+  std::vector<std::string> writers;
+  fs::create_directory(folder / "assets");
+  for (const auto& [variable, path] : contents.assets) {
+    std::string name = path.filename();
+    while (fs::exists(folder / "assets" / name)) name.insert(0, "_");
+    fs::copy(path, folder / "assets" / name, fs::copy_options::recursive);
+    const std::string node = fmt::format("{}asset{}", scope, writers.size());
+    add_constant(nodes, node, tensor(name));
+    nodes.push_back(writer_of(contents.state.at(variable), node + "/write", {node}));
+    writers.push_back('^' + nodes.back().name);
+    proto::AssetFileDef& asset = meta_graph.asset_file_def.emplace_back();
+    asset.tensor_info.name = node + ":0";
+    asset.filename = name;
+  }
+  nodes.push_back(make_node(scope + "init", "NoOp", writers));
+  meta_graph.collection_def["saved_model_main_op"].node_list.value = {scope + "init"};
+}
+
+void require_replaceable(const fs::path& folder, const SavedModelContents& contents) {
+  if (!fs::exists(folder)) return;
+  if (!fs::is_directory(folder)) fail(ErrorCode::already_exists, "it is a file, not a folder");
+  const std::vector<std::string> names = list_folder(folder);
+  const auto is_own = [&](const std::string& name) { return contents.other_files.contains(name); };
+  const auto is_written = [&](const std::string& name) {
+    return is_own(name) || name == "saved_model.pb" || name == "variables" || name == "assets";
+  };
+  if (!names.empty() &&
+      (!std::ranges::all_of(names, is_written) ||
+       std::ranges::count_if(names, is_own) != std::ssize(contents.other_files))) {
+    fail(ErrorCode::already_exists,
+         "the folder has files that tenrill did not write: {}. Choose another.", quoted_list(names));
+  }
+}
+
+}  // namespace
+
+void write_saved_model(const fs::path& folder, SavedModelContents contents) try {
+  require_replaceable(folder, contents);
+  AtomicFolder draft(folder);
+  proto::SavedModel model;
+  model.saved_model_schema_version = 1;
+  proto::MetaGraphDef& meta_graph = model.meta_graphs.emplace_back();
+  meta_graph.meta_info_def.tags = contents.tags;
+  meta_graph.meta_info_def.tensorflow_version = capi::api().version;
+  meta_graph.signature_def = contents.signatures;
+  const std::string scope = free_scope(contents.graph.node);
+  fs::create_directory(draft.path() / "variables");
+  if (!contents.state.empty()) {
+    const Listing listing(contents.state);
+    add_saver(meta_graph, contents.graph.node, scope, contents.state, listing);
+    write_checkpoint(listing, draft.path() / "variables/variables");
+  }
+  if (!contents.assets.empty())
+    add_assets(meta_graph, contents.graph.node, scope, contents, draft.path());
+  meta_graph.graph_def = proto::serialize(contents.graph);
+  write_file(draft.path() / "saved_model.pb", proto::serialize(model));
+  for (const auto& [name, text] : contents.other_files) write_file(draft.path() / name, text);
+  draft.commit();
+} catch (const fs::filesystem_error& error) {
+  fail_with_errno(error.code().value(), fmt::format("use \"{}\"", error.path1().string()));
+}
+
+}  // namespace tenrill::io

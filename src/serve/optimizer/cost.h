@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "serve/optimizer/dataflow.h"
+
+// Rough costs, from shapes alone. A size that is unknown counts as 1, the batch that latency is
+// about.
+namespace tenrill::optimizer {
+
+/// The number of elements.
+double elements_of(const Shape& shape);
+
+/// The multiplications of a convolution or a matrix product; 0 for other nodes.
+double multiplications_of(const Node& node);
+
+/// What a call of the dearest entry costs, in microseconds on one core.
+struct Cost {
+  std::size_t ops = 0;
+  double total = 0;
+  double side_by_side = 0;     ///< What running independent ops at once could save.
+  bool has_functions = false;  ///< Whether loops or branches remain, which are not counted.
+  bool is_fixed = true;        ///< Whether no input has an unknown size.
+};
+
+Cost estimate(std::span<const Entry> entries);
+
+}  // namespace tenrill::optimizer

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "serve/optimizer/rewrite.h"
+
+// Rewrites that suit one runtime's kernels, and so are made at each load and never saved.
+namespace tenrill::optimizer {
+
+/// Whether the runtime has oneDNN's kernels, and the user has not turned them off.
+bool can_use_onednn();
+
+/// Makes one padded convolution of a Pad and a convolution.
+std::optional<Value> absorb_padding(Rewriter& pass, Node& node);
+/// Gives a convolution with few channels more of them, by treating neighbours in a row as one.
+std::optional<Value> widen_convolution(Rewriter& pass, Node& node);
+/// Gives a large convolution to oneDNN, with its bias and activation.
+std::optional<Value> fuse_onednn(Rewriter& pass, Node& node);
+/// Keeps a small product from oneDNN, which takes longer to start than it takes to compute.
+std::optional<Value> keep_small_product_plain(Rewriter& pass, Node& node);
+
+}  // namespace tenrill::optimizer

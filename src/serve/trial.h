@@ -1,0 +1,23 @@
+#pragma once
+
+#include <tenrill/serve/profile.h>
+#include <tenrill/serve/tune.h>
+
+#include <filesystem>
+
+#include "serve/bound_signature.h"
+
+// What is done with a loaded model besides calling it. None of it changes the model's state.
+namespace tenrill {
+
+/// With null for `inputs`, it makes some up.
+void warm_up(const detail::BoundSignature& signature, const TensorMap* inputs);
+
+Profile profile(const detail::BoundSignature& signature, const TensorMap& inputs);
+
+TuneReport tune(const detail::BoundSignature& signature, const TensorMap& inputs,
+                const TuneOptions& options);
+
+void save_optimized(const Runner& runner, const std::filesystem::path& folder);
+
+}  // namespace tenrill

@@ -1,0 +1,184 @@
+// Tuning changes one setting at a time, and keeps a change that is right and measures faster.
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/fail.h"
+#include "io/model_file.h"
+#include "serve/agreement.h"
+#include "serve/trial.h"
+
+namespace tenrill {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Answers = std::vector<std::vector<Tensor>>;
+
+// Below this, a gain may be noise.
+constexpr double clear_gain = 1.03;
+
+class Tuner {
+ public:
+  Tuner(const detail::BoundSignature& signature, const TensorMap& inputs,
+        const TuneOptions& options)
+      : signature_(signature),
+        source_(signature.runner().source()),
+        options_(options),
+        inputs_(signature.info().inputs.size()) {
+    signature.arrange(inputs, inputs_);
+  }
+
+  TuneReport run() {
+    const Runner& runner = signature_.runner();
+    runner.prepare(signature_.index());
+    Settings settings;
+    runner.exclusive([&](const std::unique_ptr<Engine>& engine) {
+      if (!engine->is_optimized()) return report_.candidates.push_back(refused(*engine));
+      state_ = engine->snapshot();
+      settings = engine->settings();
+      is_stateful_ = engine->is_stateful();
+    });
+    if (!report_.candidates.empty()) return report_;
+    definition_ = io::parse_graph_def(source_.graph_def);
+    best_ = Engine::as_saved(source_, state_, "it measured fastest", is_stateful_);
+    expected_ = answers(*best_);
+    consider("optimised", settings, 0);
+    if (!best_->is_optimized()) return report_;
+    search();
+    runner.exclusive([&](std::unique_ptr<Engine>& engine) {
+      if (!engine->is_optimized()) return;
+      engine = is_stateful_
+                   ? Engine::optimized(source_, definition_, engine->snapshot(), best_->settings())
+                   : std::move(best_);
+    });
+    return report_;
+  }
+
+ private:
+  static TuneCandidate refused(const Engine& engine) {
+    return {"optimised", 0, false, engine.notes().at(0)};
+  }
+
+  void search() {
+    Settings fixed = best_->settings();
+    auto& shapes = fixed.shapes[signature_.info().name];
+    bool is_news = false;
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      const TensorInfo& input = signature_.info().inputs[i];
+      if (inputs_[i] != nullptr) shapes[input.name] = inputs_[i]->shape();
+      is_news = is_news || !input.shape.is_fully_defined();
+    }
+    if (is_news) consider("fixed shapes", fixed, clear_gain);
+
+    const auto flip = [&](std::optional<bool> Settings::* member, const char* on, const char* off) {
+      Settings settings = best_->settings();
+      const bool value = !(settings.*member).value_or(true);
+      settings.*member = value;
+      // Without TensorFlow's optimiser a model loads sooner, so that only has to be no slower.
+      const bool loads_sooner = member == &Settings::grappler && !value;
+      consider(value ? on : off, settings, loads_sooner ? 1 / clear_gain : clear_gain);
+    };
+    flip(&Settings::onednn, "oneDNN", "no oneDNN");
+    flip(&Settings::widen, "widened convolutions", "convolutions as they are");
+    flip(&Settings::grappler, "TensorFlow's optimiser", "no TensorFlow optimiser");
+    flip(&Settings::one_thread, "one thread for each op", "every core for each op");
+    flip(&Settings::calling_thread, "the calling thread", "TensorFlow's threads");
+
+    Settings compiled = best_->settings();
+    compiled.xla = !compiled.xla;
+    compiled.grappler = false;  // it would take a loop apart, which XLA then refuses
+    compiled.shapes = fixed.shapes;
+    consider(compiled.xla ? "XLA" : "no XLA", compiled, clear_gain * clear_gain);
+  }
+
+  void consider(std::string name, const Settings& settings, double least_gain) {
+    TuneCandidate candidate{.name = std::move(name)};
+    try {
+      std::unique_ptr<Engine> engine = Engine::optimized(source_, definition_, state_, settings);
+      if (engine->fingerprint() == best_->fingerprint()) return;
+      require_same(answers(*engine));
+      const double gain = gain_of(*engine);
+      candidate.speed_up = report_.speed_up * gain;
+      candidate.kept = gain > least_gain;
+      if (candidate.kept) {
+        best_ = std::move(engine);
+        report_.speed_up = candidate.speed_up;
+      }
+    } catch (const Error& error) {
+      candidate.refusal = error.what();
+    }
+    report_.candidates.push_back(std::move(candidate));
+  }
+
+  [[nodiscard]] std::vector<Tensor> call(const Engine& engine) const {
+    std::vector<Tensor> results(signature_.info().outputs.size());
+    engine.run(engine.route(signature_.index(), inputs_), inputs_, {}, results);
+    return results;
+  }
+
+  // Later calls show whether a stateful model's state moves on alike.
+  [[nodiscard]] Answers answers(const Engine& engine) const {
+    Answers all(is_stateful_ ? 4 : 1);
+    std::ranges::generate(all, [&] { return call(engine); });
+    return all;
+  }
+
+  void require_same(const Answers& given) const {
+    for (std::size_t call = 0; call < given.size(); ++call) {
+      for (std::size_t i = 0; i < given[call].size(); ++i) {
+        const std::string found = difference(given[call][i], expected_[call][i], options_.tolerance);
+        if (!found.empty()) fail("output \"{}\" {}", signature_.info().outputs[i].name, found);
+      }
+    }
+  }
+
+  // Calls for at least a millisecond, after one that refills the caches.
+  [[nodiscard]] double seconds_each(const Engine& engine) const {
+    static_cast<void>(call(engine));
+    const Clock::time_point start = Clock::now();
+    for (int calls = 1;; ++calls) {
+      static_cast<void>(call(engine));
+      const std::chrono::duration<double> taken = Clock::now() - start;
+      if (taken >= std::chrono::milliseconds(1)) return taken.count() / calls;
+    }
+  }
+
+  // In short rounds by turns, so that a swing in the machine's speed falls on both.
+  [[nodiscard]] double gain_of(const Engine& engine) const {
+    constexpr std::size_t least_rounds = 5;
+    std::vector<double> ratios;
+    for (const auto end = Clock::now() + options_.time_each;
+         ratios.size() < least_rounds || Clock::now() < end;) {
+      const double before = seconds_each(*best_);
+      ratios.push_back(before / seconds_each(engine));
+    }
+    std::ranges::sort(ratios);
+    return ratios[ratios.size() / 2];
+  }
+
+  const detail::BoundSignature& signature_;
+  const Source& source_;
+  const TuneOptions& options_;
+  std::vector<const Tensor*> inputs_;
+  proto::GraphDef definition_;
+  io::State state_;
+  bool is_stateful_ = false;
+  Answers expected_;
+  std::unique_ptr<Engine> best_;
+  TuneReport report_;
+};
+
+}  // namespace
+
+TuneReport tune(const detail::BoundSignature& signature, const TensorMap& inputs,
+                const TuneOptions& options) {
+  if (!(options.tolerance >= 0)) fail("tolerance is {}; expected 0 or more", options.tolerance);
+  if (options.time_each.count() < 0 || options.time_each > std::chrono::hours(1)) {
+    fail("time_each is {} ms; expected 0 to an hour", options.time_each.count());
+  }
+  TuneReport report = Tuner(signature, inputs, options).run();
+  warm_up(signature, &inputs);
+  return report;
+}
+
+}  // namespace tenrill
