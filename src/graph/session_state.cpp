@@ -10,7 +10,6 @@
 #include "core/recorder.h"
 #include "core/thread_state.h"
 #include "graph/access.h"
-#include "proto/config.h"
 
 namespace tenrill {
 
@@ -146,31 +145,27 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
   }
 }
 
-// The C API has no call for it. A run checks its options only after it has built its executors.
+// The C API has no call for it, but a run builds its executors before it looks at its feeds' dtypes.
 void SessionState::prepare(std::span<const FeedPoint> feeds, std::span<const capi::Output> fetches,
                            std::span<const capi::Operation> targets) const {
   std::vector<capi::Output> fed;
   std::vector<capi::HostTensor> empties;
   for (const FeedPoint& feed : feeds) {
     fed.push_back(feed.output);
-    const DType dtype = capi::dtype_of(feed.output);
-    if (size_of(dtype) == 0 && dtype != DType::string) return;
-    empties.push_back(dtype == DType::string ? capi::HostTensor::from_strings({}, {0})
-                                             : capi::HostTensor::allocate(dtype, {0}));
+    const DType wrong = capi::dtype_of(feed.output) == DType::int8 ? DType::int16 : DType::int8;
+    empties.push_back(capi::HostTensor::allocate(wrong, {0}));
   }
   std::vector<const capi::HostTensor*> values(empties.size());
   std::ranges::transform(empties, values.begin(), [](const auto& empty) { return &empty; });
   std::vector<capi::Output> wanted;
   std::ranges::copy_if(fetches, std::back_inserter(wanted),
                        [&](capi::Output fetch) { return std::ranges::count(fed, fetch) == 0; });
-  if (wanted.empty() && targets.empty()) return;
+  if (fed.empty() || (wanted.empty() && targets.empty())) return;
   std::vector<capi::HostTensor> results(wanted.size());
-  proto::RunOptions impossible;
-  impossible.inter_op_thread_pool = -2;
   try {
-    session_.run(fed, values, wanted, results, targets, proto::serialize(impossible), nullptr);
+    session_.run(fed, values, wanted, results, targets, "", nullptr);
   } catch (const Error& error) {
-    if (std::string_view(error.what()).find("inter_op_thread_pool") == std::string_view::npos) throw;
+    if (!std::string_view(error.what()).starts_with("Expects arg[")) throw;
   }
 }
 

@@ -63,7 +63,7 @@ class detail::SessionState {
            std::span<Tensor> results, std::span<const capi::Operation> targets,
            const RunSettings& settings = {}) const;
 
-  /// Has TensorFlow do all that the first such run would, short of running an op.
+  /// Has TensorFlow do all that the first such run would, short of running an op. It needs a feed.
   void prepare(std::span<const FeedPoint> feeds, std::span<const capi::Output> fetches,
                std::span<const capi::Operation> targets) const;
 

@@ -74,13 +74,11 @@ struct ConfigProto : Message {
 struct RunOptions : Message {
   std::int32_t trace_level = 0;
   std::int64_t timeout_in_ms = 0;
-  std::int32_t inter_op_thread_pool = 0;
   bool output_partition_graphs = false;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.trace_level);
     field(2, self.timeout_in_ms);
-    field(3, self.inter_op_thread_pool);
     field(5, self.output_partition_graphs);
   }
 };
