@@ -18,7 +18,7 @@ void compare(const std::string& name, const fs::path& folder, const tr::TensorMa
   Comparison comparison;
   // Two sessions of one model differ by a few percent, so several pairs take part.
   for (int pair = 0; pair < 8; ++pair) {
-    const tr::Model model = tr::Model::load(folder);
+    const tr::Model model = tr::Model::load(folder, {.optimize = false});
     PlainSession plain(folder, model.signature(), inputs);
     comparison.add_rounds([&] { model(inputs); }, [&] { plain.run(); }, 60);
   }

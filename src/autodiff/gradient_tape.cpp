@@ -29,7 +29,8 @@ void check_request(const Tape& tape, std::span<const Tensor> sources) {
 }
 
 // A tape does not record its own backward pass, and must not take the results for constants.
-std::vector<Tensor> marked(Tape& tape, std::span<const Tensor> origins, std::vector<Tensor> results) {
+std::vector<Tensor> marked(Tape& tape, std::span<const Tensor> origins,
+                           std::vector<Tensor> results) {
   if (tape.is_stopped) return results;
   std::vector<Tensor> defined;
   {
@@ -69,7 +70,8 @@ void GradientTape::watch(const GradientSource& source) {
   with_context("GradientTape::watch", [&] {
     require_differentiable(source.tensor(), "it");
     if (tape_->is_stopped) fail(ErrorCode::failed_precondition, "the tape has stopped recording");
-    if (thread_state().tracer == nullptr && TensorAccess::state(source.tensor()).is_from_a_trace()) {
+    if (thread_state().tracer == nullptr &&
+        TensorAccess::state(source.tensor()).is_from_a_trace()) {
       fail(ErrorCode::failed_precondition,
            "it was made during a trace, whose function holds it as a constant. Make it before the "
            "first call, or under an EagerScope.");
@@ -99,7 +101,8 @@ std::vector<Tensor> GradientTape::gradient(const GradientTargets& targets,
                                            const GradientSources& sources,
                                            const GradientOptions& options) {
   return with_context("GradientTape::gradient", [&] {
-    return marked(*tape_, joined(targets.tensors(), options.output_gradients), densified(take(*tape_, targets, sources, options), sources.tensors()));
+    return marked(*tape_, joined(targets.tensors(), options.output_gradients),
+                  densified(take(*tape_, targets, sources, options), sources.tensors()));
   });
 }
 
@@ -110,7 +113,8 @@ std::vector<Gradient> GradientTape::sparse_gradient(const GradientTargets& targe
     std::vector<Gradient> results = take(*tape_, targets, sources, options);
     for (Gradient& result : results) {
       const Gradient whole = result.coalesced();
-      const Tensor values = marked(*tape_, joined(targets.tensors(), options.output_gradients), {whole.values()})[0];
+      const Tensor values =
+          marked(*tape_, joined(targets.tensors(), options.output_gradients), {whole.values()})[0];
       result = whole.is_sparse() ? Gradient(values, whole.indices(), whole.rows()) : values;
     }
     return results;

@@ -45,7 +45,8 @@ class OpenTapes final : public Recorder {
     if (latest == nullptr) return perform(op, inputs, attributes);
     if (op.control != Control::none) return run_in_sight(*latest, op, inputs, attributes);
     std::vector<Tensor> outputs = perform(op, inputs, attributes);
-    if (std::ranges::any_of(outputs, is_differentiable, &Tensor::dtype) && !stops_gradients(op, attributes)) {
+    if (std::ranges::any_of(outputs, is_differentiable, &Tensor::dtype) &&
+        !stops_gradients(op, attributes)) {
       record(std::make_shared<const Call>(Call{&op, attributes, flattened(inputs), outputs}));
     }
     return outputs;

@@ -55,11 +55,12 @@ void Session::run(std::span<const Output> feeds, std::span<const HostTensor* con
                   std::string* metadata, std::pmr::memory_resource* memory) const {
   const TF_Buffer run_options = lend(options);
   const OwnedBuffer recorded(metadata != nullptr ? api().TF_NewBuffer() : nullptr);
-  exchange(values, results, memory, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
-    api().TF_SessionRun(session_.get(), options.empty() ? nullptr : &run_options, feeds.data(), fed,
-                        count_of(feeds), fetches.data(), fetched, count_of(fetches), targets.data(),
-                        count_of(targets), recorded.get(), status);
-  });
+  exchange(
+      values, results, memory, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
+        api().TF_SessionRun(session_.get(), options.empty() ? nullptr : &run_options, feeds.data(),
+                            fed, count_of(feeds), fetches.data(), fetched, count_of(fetches),
+                            targets.data(), count_of(targets), recorded.get(), status);
+      });
   if (metadata != nullptr) *metadata = bytes_of(*recorded);
 }
 
@@ -79,10 +80,11 @@ void Session::continue_partial_run(const std::string& handle, std::span<const Ou
                                    std::span<const HostTensor* const> values,
                                    std::span<const Output> fetches,
                                    std::span<HostTensor> results) const {
-  exchange(values, results, nullptr, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
-    api().TF_SessionPRun(session_.get(), handle.c_str(), feeds.data(), fed, count_of(feeds),
-                         fetches.data(), fetched, count_of(fetches), nullptr, 0, status);
-  });
+  exchange(
+      values, results, nullptr, [&](TF_Tensor* const* fed, TF_Tensor** fetched, TF_Status* status) {
+        api().TF_SessionPRun(session_.get(), handle.c_str(), feeds.data(), fed, count_of(feeds),
+                             fetches.data(), fetched, count_of(fetches), nullptr, 0, status);
+      });
 }
 
 std::vector<std::string> Session::devices() const {

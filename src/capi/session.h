@@ -24,8 +24,8 @@ class Session {
   /// serialized RunMetadata.
   void run(std::span<const Output> feeds, std::span<const HostTensor* const> values,
            std::span<const Output> fetches, std::span<HostTensor> results,
-           std::span<const Operation> targets, std::string_view options,
-           std::string* metadata, std::pmr::memory_resource* memory = nullptr) const;
+           std::span<const Operation> targets, std::string_view options, std::string* metadata,
+           std::pmr::memory_resource* memory = nullptr) const;
 
   /// Starts a run whose feeds and fetches come in steps, and returns its handle.
   [[nodiscard]] std::string start_partial_run(std::span<const Output> feeds,

@@ -83,14 +83,14 @@ std::string to_json(const ModelInfo& model, const std::string& snippet) {
 
 std::string to_json(const Measurements& measured) {
   Json json{{"runtime_ms", to_thousandths(measured.runtime_ms)},
-               {"load_ms", to_thousandths(measured.load_ms)},
-               {"first_call_ms", to_thousandths(measured.first_call_ms)},
-               {"median_us", to_thousandths(measured.median_us)},
-               {"p99_us", to_thousandths(measured.p99_us)},
-               {"calls", measured.calls},
-               {"peak_memory_bytes", measured.peak_memory_bytes},
-               {"made_up_inputs", measured.made_up_inputs},
-               {"inputs", array_of(measured.inputs, tensor_json)}};
+            {"load_ms", to_thousandths(measured.load_ms)},
+            {"first_call_ms", to_thousandths(measured.first_call_ms)},
+            {"median_us", to_thousandths(measured.median_us)},
+            {"p99_us", to_thousandths(measured.p99_us)},
+            {"calls", measured.calls},
+            {"peak_memory_bytes", measured.peak_memory_bytes},
+            {"made_up_inputs", measured.made_up_inputs},
+            {"inputs", array_of(measured.inputs, tensor_json)}};
   if (!measured.explanation.empty()) json["explanation"] = measured.explanation;
   if (!measured.ops.empty()) json["ops"] = array_of(measured.ops, op_json);
   return dump(json);

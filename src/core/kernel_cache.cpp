@@ -109,9 +109,8 @@ Attributes KernelUse::overrides(const Op& op, const Attributes& attributes) cons
   Attributes changed;
   if (op.has_shared_name && value_or<std::string>(attributes, "shared_name", "").empty()) {
     // Unnamed variables would all be one variable, and an unnamed table would go with its kernel.
-    changed["shared_name"] = op.def.name == "VarHandleOp"
-                                 ? std::string(anonymous_resource)
-                                 : fmt::format("tenrill_{:x}", key_);
+    changed["shared_name"] = op.def.name == "VarHandleOp" ? std::string(anonymous_resource)
+                                                          : fmt::format("tenrill_{:x}", key_);
   }
   if (op.has_seed) {
     const auto seed2 = value_or<std::int64_t>(attributes, "seed2", 0);

@@ -88,7 +88,7 @@ void hide_from_tapes(std::span<const Tensor> fed, std::span<const Tensor> comput
 }
 
 SessionState::SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options,
- const Execution& execution)
+                           const Execution& execution)
     : graph_(std::move(graph)),
       timeout_(options.timeout),
       uses_calling_thread_(execution.calling_thread),
@@ -145,7 +145,8 @@ void SessionState::run(std::span<const FedValue> feeds, std::span<const capi::Ou
   }
 }
 
-// The C API has no call for it, but a run builds its executors before it looks at its feeds' dtypes.
+// The C API has no call for it, but a run builds its executors before it looks at its feeds'
+// dtypes.
 void SessionState::prepare(std::span<const FeedPoint> feeds, std::span<const capi::Output> fetches,
                            std::span<const capi::Operation> targets) const {
   std::vector<capi::Output> fed;

@@ -54,7 +54,7 @@ class detail::SessionState {
  public:
   /// Throws if `options.device` is not among the session's devices.
   SessionState(std::shared_ptr<GraphState> graph, const SessionOptions& options,
- const Execution& execution = {});
+               const Execution& execution = {});
 
   /// Puts each of `fetches` in the same place in `results`. The caller has checked the feeds'
   /// dtypes and shapes. Borrowed memory is neither kept nor written, and no result changes

@@ -107,7 +107,8 @@ void write_state(const SessionState& session, const State& state) {
   for (const auto& [name, resource] : state) {
     writers.push_back(graph.operation(accessor(resource, "write")));
     for (std::size_t i = 0; i < resource.values.size(); ++i) {
-      feeds.push_back({{graph.output(value_name(resource, i)), InputUse::keeps}, &resource.values[i]});
+      feeds.push_back(
+          {{graph.output(value_name(resource, i)), InputUse::keeps}, &resource.values[i]});
     }
   }
   session.run(feeds, {}, {}, writers, no_timeout);

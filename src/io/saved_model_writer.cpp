@@ -60,7 +60,8 @@ void write_checkpoint(const Listing& listing, const fs::path& prefix) {
   std::vector<std::string> inputs = listing.add_arguments(graph.node, "", prefix.string());
   for (std::size_t i = 0; i < listing.values.size(); ++i) {
     inputs.push_back(fmt::format("value{}", i));
-    graph.node.push_back(make_node(inputs.back(), "Placeholder", {}, {{"dtype", listing.dtypes[i]}}));
+    graph.node.push_back(
+        make_node(inputs.back(), "Placeholder", {}, {{"dtype", listing.dtypes[i]}}));
   }
   graph.node.push_back(make_node("save", "SaveV2", inputs, {{"dtypes", listing.dtypes}}));
   const SessionState session(std::make_shared<GraphState>(proto::serialize(graph), graph),
@@ -137,7 +138,8 @@ void require_replaceable(const fs::path& folder, const SavedModelContents& conte
       (!std::ranges::all_of(names, is_written) ||
        std::ranges::count_if(names, is_own) != std::ssize(contents.other_files))) {
     fail(ErrorCode::already_exists,
-         "the folder has files that tenrill did not write: {}. Choose another.", quoted_list(names));
+         "the folder has files that tenrill did not write: {}. Choose another.",
+         quoted_list(names));
   }
 }
 

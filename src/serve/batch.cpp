@@ -176,7 +176,7 @@ std::vector<Batcher::Answer> Batcher::together(std::span<const Request> requests
       return each_alone(requests);
     }
     ++index;
-    for (std::size_t i = 0; Tensor& part : split(output, requests))
+    for (std::size_t i = 0; Tensor & part : split(output, requests))
       answers[i++].outputs.push_back(std::move(part));
   }
   return checked(requests, std::move(answers));

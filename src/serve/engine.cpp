@@ -5,6 +5,7 @@
 #include "base/scratch.h"
 #include "core/config.h"
 #include "io/model_file.h"
+#include "serve/optimizer/cost.h"
 #include "serve/optimizer/optimize.h"
 
 namespace tenrill {
@@ -18,10 +19,14 @@ std::vector<std::string> graph_names(const std::vector<TensorInfo>& tensors) {
   return names;
 }
 
-// The user's own choices come first. Only TensorFlow's threads can be given up on after a timeout.
-void apply_options(const SessionOptions& options, Settings& settings) {
-  if (options.inter_op_threads > 1 || options.timeout.count() != 0) settings.calling_thread = false;
-  if (options.intra_op_threads != 0) settings.one_thread = options.intra_op_threads == 1;
+bool is_small(const Route& route, std::span<const Tensor* const> inputs) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i] != nullptr && static_cast<double>(inputs[i]->size()) >
+                                    route.one_thread_up_to * route.smallest_inputs[i]) {
+      return false;
+    }
+  }
+  return route.one_thread_up_to > 0;
 }
 
 }  // namespace
@@ -31,7 +36,8 @@ std::shared_ptr<GraphState> import_graph(const Source& source, const proto::Grap
   const std::string device = canonical_device(source.options.device);
   if (more.node.empty()) return std::make_shared<GraphState>(source.graph_def, definition, device);
   // Two messages in a row read as one.
-  return std::make_shared<GraphState>(source.graph_def + proto::serialize(more), definition, device);
+  return std::make_shared<GraphState>(source.graph_def + proto::serialize(more), definition,
+                                      device);
 }
 
 Engine::Engine(const Source& source, std::shared_ptr<GraphState> graph, std::string reason,
@@ -50,8 +56,7 @@ Engine::Engine(const Source& source, std::shared_ptr<GraphState> graph, std::str
 std::unique_ptr<Engine> Engine::as_saved(const Source& source, State state, std::string reason,
                                          bool is_stateful) {
   auto engine = std::make_unique<Engine>(
-      source,
-      import_graph(source, io::parse_graph_def(source.graph_def), io::accessors(state)),
+      source, import_graph(source, io::parse_graph_def(source.graph_def), io::accessors(state)),
       std::move(reason), is_stateful);
   io::write_state(engine->session(), state);
   return engine;
@@ -59,16 +64,17 @@ std::unique_ptr<Engine> Engine::as_saved(const Source& source, State state, std:
 
 std::unique_ptr<Engine> Engine::optimized(const Source& source, const proto::GraphDef& definition,
                                           State state, Settings settings, bool is_profiled) {
-  apply_options(source.options, settings);
+  SessionOptions options = source.options;
+  // The user's own choices come first. Only TensorFlow's threads can be left after a timeout.
+  if (options.inter_op_threads > 1 || options.timeout.count() != 0) settings.calling_thread = false;
   optimizer::Optimized made =
-      optimizer::optimize(optimizer::Outline(definition), state, source.signatures, settings);
+      optimizer::optimize(optimizer::Outline(definition), state, source.signatures, settings,
+                          options.intra_op_threads == 0);
   optimizer::Emitted& emitted = made.emitted;
   State given = emitted.resources;
   given.merge(emitted.weights);
   std::ranges::move(io::accessors(given).node, std::back_inserter(emitted.graph.node));
 
-  SessionOptions options = source.options;
-  if (made.settings.one_thread == true) options.intra_op_threads = 1;
   const bool is_inline = made.settings.calling_thread == true;
   std::unique_ptr<Engine> engine(new Engine);
   const Execution execution{.calling_thread = is_inline,
@@ -76,7 +82,16 @@ std::unique_ptr<Engine> Engine::optimized(const Source& source, const proto::Gra
                             .grappler = made.settings.grappler == true,
                             .is_final = true};
   const std::string graph_def = proto::serialize(emitted.graph);
-  engine->fingerprint_ = std::hash<std::string>()(graph_def + config_proto(options, execution));
+  engine->fingerprint_ =
+      std::hash<std::string>()(graph_def + config_proto(options, execution) +
+                               fmt::to_string(fmt::join(made.one_thread_up_to, " ")));
+  if (std::ranges::any_of(made.one_thread_up_to, [](double limit) { return limit > 0; })) {
+    engine->twin_ = std::make_unique<Twin>();
+    engine->twin_->options = options;
+    engine->twin_->execution = execution;
+    for (const auto& [name, resource] : given) engine->twin_->resources[name].node = resource.node;
+    options.intra_op_threads = 1;
+  }
   engine->session_ = std::make_unique<const SessionState>(
       std::make_shared<GraphState>(graph_def, emitted.graph), options, execution);
   io::write_state(engine->session(), given);
@@ -84,9 +99,12 @@ std::unique_ptr<Engine> Engine::optimized(const Source& source, const proto::Gra
   for (std::size_t i = 0; i < emitted.entries.size(); ++i) {
     const auto& [inputs, outputs, targets] = emitted.entries[i];
     Route& route = engine->add_route(made.signatures[i], inputs, outputs, targets);
-    if (i < source.signatures.size()) continue;
-    for (const FeedPoint& feed : route.feeds)
-      route.only_for.push_back(engine->session().graph().shape(feed.output));
+    route.one_thread_up_to = made.one_thread_up_to[i];
+    for (const FeedPoint& feed : route.feeds) {
+      const Shape shape = engine->session().graph().shape(feed.output);
+      route.smallest_inputs.push_back(optimizer::elements_of(shape));
+      if (i >= source.signatures.size()) route.only_for.push_back(shape);
+    }
   }
   // A second reference would make TensorFlow copy a variable before it gathers from it.
   for (const auto& [name, resource] : emitted.resources) {
@@ -108,7 +126,8 @@ Route& Engine::add_route(std::size_t signature, std::span<const std::string> inp
   const GraphState& graph = session_->graph();
   Route& route = routes_.emplace_back();
   route.signature = signature;
-  for (const std::string& name : inputs) route.feeds.push_back(graph.feed_point(graph.output(name)));
+  for (const std::string& name : inputs)
+    route.feeds.push_back(graph.feed_point(graph.output(name)));
   for (const std::string& name : outputs) route.fetches.push_back(graph.output(name));
   for (const std::string& name : targets) route.targets.push_back(graph.operation(name));
   return route;
@@ -126,8 +145,23 @@ const Route& Engine::route(std::size_t signature, std::span<const Tensor* const>
   }
 }
 
+const SessionState& Engine::session_for(const Route& route,
+                                        std::span<const Tensor* const> inputs) const {
+  if (twin_ == nullptr || is_small(route, inputs)) return *session_;
+  const std::scoped_lock lock(twin_->mutex);
+  if (twin_->session == nullptr) {
+    auto session = std::make_unique<const SessionState>(session_->shared_graph(), twin_->options,
+                                                        twin_->execution);
+    State state = twin_->resources;
+    io::read_state(*session_, state);
+    io::write_state(*session, state);
+    twin_->session = std::move(session);
+  }
+  return *twin_->session;
+}
+
 void Engine::prepare(const Route& route) const {
-  session_->prepare(route.feeds, route.fetches, route.targets);
+  session_for(route, {}).prepare(route.feeds, route.fetches, route.targets);
   route.is_prepared = true;
 }
 
@@ -141,9 +175,10 @@ void Engine::run(const Route& route, std::span<const Tensor* const> inputs,
   }
   const Scratch<capi::Output> chosen(outputs.size(), settings.memory);
   for (std::size_t i = 0; i < outputs.size(); ++i) chosen[i] = route.fetches[outputs[i]];
-  session_->run(feeds.first(count),
-                outputs.empty() ? std::span<const capi::Output>(route.fetches) : chosen, results,
-                route.targets, settings);
+  session_for(route, inputs)
+      .run(feeds.first(count),
+           outputs.empty() ? std::span<const capi::Output>(route.fetches) : chosen, results,
+           route.targets, settings);
 }
 
 State Engine::snapshot() const {

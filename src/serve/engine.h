@@ -5,13 +5,14 @@
 #include <atomic>
 #include <deque>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "graph/session_state.h"
-#include "io/saved_model_files.h"
 #include "io/resources.h"
+#include "io/saved_model_files.h"
 #include "serve/settings.h"
 
 namespace tenrill {
@@ -32,12 +33,14 @@ struct Route {
   std::vector<FeedPoint> feeds;
   std::vector<capi::Output> fetches;
   std::vector<capi::Operation> targets;
-  std::vector<Shape> only_for;  ///< The shapes that its inputs must have; empty for any.
+  std::vector<Shape> only_for;          ///< The shapes that its inputs must have; empty for any.
+  double one_thread_up_to = 0;          ///< The most that its inputs may be of `smallest_inputs`.
+  std::vector<double> smallest_inputs;  ///< Their elements, with 1 for each open size.
   /// Whether TensorFlow is known to accept it.
   mutable std::atomic<bool> is_prepared{false};
 };
 
-/// One way to run a model's signatures: a session, and the state that goes with it.
+/// One way to run a model's signatures: a graph, its sessions and its state.
 class Engine {
  public:
   /// Runs the graph as it was saved. `reason` says why. `is_stateful` is whether a call may change
@@ -45,8 +48,8 @@ class Engine {
   Engine(const Source& source, std::shared_ptr<GraphState> graph, std::string reason,
          bool is_stateful);
   /// As above, with the state of another engine.
-  static std::unique_ptr<Engine> as_saved(const Source& source, io::State state,
-                                          std::string reason, bool is_stateful);
+  static std::unique_ptr<Engine> as_saved(const Source& source, io::State state, std::string reason,
+                                          bool is_stateful);
   /// Throws if the graph cannot be optimised. `is_profiled` makes it time each op.
   static std::unique_ptr<Engine> optimized(const Source& source, const proto::GraphDef& definition,
                                            io::State state, Settings settings,
@@ -83,11 +86,23 @@ class Engine {
   Engine() = default;
   Route& add_route(std::size_t signature, std::span<const std::string> inputs,
                    std::span<const std::string> outputs, std::span<const std::string> targets);
+  [[nodiscard]] const SessionState& session_for(const Route& route,
+                                                std::span<const Tensor* const> inputs) const;
+
+  // A session's threads are set for good. If `session_` has one, large calls get a twin with all.
+  struct Twin {
+    SessionOptions options;
+    Execution execution;
+    io::State resources;  // without values, which it shares with `session_`
+    std::mutex mutex = {};
+    std::unique_ptr<const SessionState> session = {};
+  };
 
   std::unique_ptr<const SessionState> session_;
+  std::unique_ptr<Twin> twin_;
   std::deque<Route> routes_;  // one for each signature, and then those for fixed shapes
-  io::State held_;     // what the session has no use for, or only has a constant of
-  io::State live_;     // what is in the session, without values
+  io::State held_;            // what the session has no use for, or only has a constant of
+  io::State live_;            // what is in the session, without values
   std::vector<std::string> written_;
   bool is_optimized_ = false;
   bool is_stateful_ = false;

@@ -18,11 +18,10 @@ using Json = nlohmann::json;
 
 constexpr int format_version = 1;
 
-constexpr std::array switches{std::pair{"calling_thread", &Settings::calling_thread},
-                              std::pair{"one_thread", &Settings::one_thread},
-                              std::pair{"grappler", &Settings::grappler},
-                              std::pair{"onednn", &Settings::onednn},
-                              std::pair{"widen", &Settings::widen}};
+constexpr std::array switches{
+    std::pair{"calling_thread", &Settings::calling_thread},
+    std::pair{"one_thread", &Settings::one_thread}, std::pair{"grappler", &Settings::grappler},
+    std::pair{"onednn", &Settings::onednn}, std::pair{"widen", &Settings::widen}};
 
 Shape shape_from(const Json& json) {
   const auto is_size = [](const Json& size) { return size.is_number_unsigned(); };

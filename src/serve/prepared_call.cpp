@@ -28,7 +28,8 @@ struct PreparedCall::State {
     for (const std::string& name : output_names) {
       const auto found = std::ranges::find(all, name, &TensorInfo::name);
       if (found == all.end()) {
-        fail("no output \"{}\". It has: {}.", name, quoted_list(all, std::mem_fn(&TensorInfo::name)));
+        fail("no output \"{}\". It has: {}.", name,
+             quoted_list(all, std::mem_fn(&TensorInfo::name)));
       }
       outputs.push_back(static_cast<std::size_t>(found - all.begin()));
     }

@@ -83,7 +83,7 @@ void run_restore(const SessionState& session, const Restore& restore, const Sour
 }
 
 io::State restored_state(const optimizer::Outline& graph, const Restore& restore,
-                                const Source& source) {
+                         const Source& source) {
   if (!restore.variables && restore.init_op.empty()) return {};
   std::vector<std::string> roots{restore.init_op};
   if (restore.variables)

@@ -27,6 +27,6 @@ void run_restore(const SessionState& session, const Restore& restore, const Sour
 /// Takes the steps in a session of their own, and gives what they made. Throws if they make
 /// something that cannot be moved from there.
 io::State restored_state(const optimizer::Outline& graph, const Restore& restore,
-                                const Source& source);
+                         const Source& source);
 
 }  // namespace tenrill

@@ -38,7 +38,8 @@ void rename(proto::TensorInfo& tensor, const NewNames& names, const std::string&
 proto::SignatureDef declaration_of(const SignatureInfo& signature, const Emitted& emitted,
                                    const Emitted::Ends& ends) {
   const auto describe = [](const TensorInfo& tensor) {
-    return proto::TensorInfo{{}, tensor.graph_name, tensor.dtype, proto::from_shape(tensor.shape), {}, {}};
+    return proto::TensorInfo{
+        {}, tensor.graph_name, tensor.dtype, proto::from_shape(tensor.shape), {}, {}};
   };
   const optimizer::NodeIndex nodes(emitted.graph.node);
   proto::SignatureDef declared;
@@ -48,7 +49,8 @@ proto::SignatureDef declaration_of(const SignatureInfo& signature, const Emitted
     if (!input.optional || nodes.find(ends.inputs[i])->op != "Placeholder")
       declared.inputs[input.name] = describe(input);
   }
-  for (const TensorInfo& output : signature.outputs) declared.outputs[output.name] = describe(output);
+  for (const TensorInfo& output : signature.outputs)
+    declared.outputs[output.name] = describe(output);
   return declared;
 }
 

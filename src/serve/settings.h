@@ -14,7 +14,7 @@ namespace tenrill {
 /// chosen from the graph's estimated cost.
 struct Settings {
   std::optional<bool> calling_thread = {};  ///< Run ops in turn on the caller's thread.
-  std::optional<bool> one_thread = {};      ///< Keep each op to one thread.
+  std::optional<bool> one_thread = {};      ///< Keep each op to one thread, for fixed shapes.
   std::optional<bool> grappler = {};        ///< Run TensorFlow's own optimiser as well.
   std::optional<bool> onednn = {};          ///< Give large ops to oneDNN.
   std::optional<bool> widen = {};           ///< Widen convolutions that have few channels.

@@ -81,7 +81,13 @@ class Tuner {
     flip(&Settings::onednn, "oneDNN", "no oneDNN");
     flip(&Settings::widen, "widened convolutions", "convolutions as they are");
     flip(&Settings::grappler, "TensorFlow's optimiser", "no TensorFlow optimiser");
-    flip(&Settings::one_thread, "one thread for each op", "every core for each op");
+    for (const bool one_thread : {true, false}) {
+      Settings settings = best_->settings();
+      settings.one_thread = one_thread;
+      if (is_news) settings.shapes = fixed.shapes;
+      consider(one_thread ? "one thread for each op" : "every core for each op", settings,
+               clear_gain);
+    }
     flip(&Settings::calling_thread, "the calling thread", "TensorFlow's threads");
 
     Settings compiled = best_->settings();
@@ -126,7 +132,8 @@ class Tuner {
   void require_same(const Answers& given) const {
     for (std::size_t call = 0; call < given.size(); ++call) {
       for (std::size_t i = 0; i < given[call].size(); ++i) {
-        const std::string found = difference(given[call][i], expected_[call][i], options_.tolerance);
+        const std::string found =
+            difference(given[call][i], expected_[call][i], options_.tolerance);
         if (!found.empty()) fail("output \"{}\" {}", signature_.info().outputs[i].name, found);
       }
     }

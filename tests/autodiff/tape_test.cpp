@@ -250,7 +250,8 @@ TEST(Transforms, CheckAUsersGradientWhereOnlyTheRunKnowsItsShape) {
       [](const Tensor& v) { return v * 1; },
       [](const Tensor&, const Tensor&, const Tensor& dy) { return dy(tr::Slice{0, 1}); });
   const auto total = [&](const Tensor& v) { return tr::sum(cut(v)); };
-  EXPECT_ERROR(tr::jit(tr::grad(total), {.signature = {any_vector}})(x), "lacks its tensor's shape");
+  EXPECT_ERROR(tr::jit(tr::grad(total), {.signature = {any_vector}})(x),
+               "lacks its tensor's shape");
 }
 
 TEST(GraphGradients, RefuseWhatHadACustomGradientInPython) {

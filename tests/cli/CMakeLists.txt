@@ -17,10 +17,11 @@ set(settings
     "TEST_COMPILER=set:${CMAKE_CXX_COMPILER}\n${snippet_flags}"
     "TEST_LIBRARIES=set:${snippet_libraries}")
 
-foreach(name usage inspect run values bench shared_models)
+foreach(name usage inspect run values bench optimize shared_models)
   tenrill_python_test(cli.${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT_MODIFICATION "${settings}")
 endforeach()
 set_tests_properties(cli.inspect cli.run cli.values cli.bench PROPERTIES FIXTURES_REQUIRED
                                                                          reference_cli)
+set_tests_properties(cli.optimize PROPERTIES FIXTURES_REQUIRED reference_optimizer)
 set_tests_properties(cli.shared_models PROPERTIES SKIP_RETURN_CODE 77)

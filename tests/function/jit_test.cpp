@@ -105,7 +105,8 @@ TEST(Jit, FinishesANestedCallsReadsBeforeALaterWrite) {
 }
 
 TEST(Jit, GivesEmptyConstantsThatCanBeRead) {
-  for (const Tensor& empty : {tr::zeros({0}, tr::DType::int32), tensor(std::vector<std::string>())}) {
+  for (const Tensor& empty :
+       {tr::zeros({0}, tr::DType::int32), tensor(std::vector<std::string>())}) {
     for (const Tensor& back : {jit([&] { return empty; })(), tr::Attribute(empty).as<Tensor>()})
       EXPECT_TRUE(support::same(back, empty));
   }

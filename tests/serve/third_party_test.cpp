@@ -23,6 +23,7 @@ TEST_F(ThirdParty, EverySavedModelGivesPythonsAnswers) {
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (!fs::exists(entry.path() / "cases")) continue;
     support::expect_pythons_answers(entry);
+    support::expect_pythons_answers(entry, {.optimize = false});
     EXPECT_FALSE(tr::inspect_model(entry.path() / "model").graphs.at(0).signatures.empty());
     ++count;
   }
@@ -44,8 +45,7 @@ tr::Tensor item(const tr::Tensor& stack, std::size_t index, const tr::Shape& sha
       shape);
 }
 
-TEST_F(ThirdParty, ADenoiserKeepsItsStateAcrossAStream) {
-  const tr::Model model = tr::Model::load(folder / "dtln/model");
+void expect_stream(const tr::Model& model, const fs::path& folder) {
   const tr::TensorMap stream = tr::load_npz(folder / "dtln/stream.npz");
   const tr::Tensor& blocks = stream.at("input_1");
   for (std::size_t i = 0; i < 64; ++i) {
@@ -54,6 +54,16 @@ TEST_F(ThirdParty, ADenoiserKeepsItsStateAcrossAStream) {
                               support::model_tolerance))
         << "block " << i;
   }
+}
+
+TEST_F(ThirdParty, ADenoiserKeepsItsStateAcrossAStream) {
+  const tr::Model model = tr::Model::load(folder / "dtln/model");
+  const support::TempDir scratch;
+  model.warmup();
+  model.save_optimized(scratch / "out");
+  expect_stream(model, folder);
+  expect_stream(tr::Model::load(scratch / "out"), folder);
+  expect_stream(tr::Model::load(folder / "dtln/model", {.optimize = false}), folder);
 }
 
 TEST_F(ThirdParty, AnEstimatorFromTensorFlow1TakesOurExamples) {

@@ -76,8 +76,8 @@ class TENRILL_API Model {
 
   /// Runs part of the graph by its own names, such as "x" or "split:1": feeds `feeds`, computes
   /// `fetches` and runs the operations in `targets`, all in one step and in no set order. The
-  /// results have the names that `fetches` gave. It uses the graph as it was saved, and from then on
-  /// so do the signatures of a model that has variables or tables.
+  /// results have the names that `fetches` gave. It uses the graph as it was saved, and from then
+  /// on so do the signatures of a model that has variables or tables.
   TensorMap run(const TensorMap& feeds, const std::vector<std::string>& fetches,
                 const std::vector<std::string>& targets = {}) const;
 
@@ -98,7 +98,8 @@ class TENRILL_API Model {
   /// that an earlier call did not write.
   void save_optimized(const std::filesystem::path& folder) const;
 
-  /// What was done to make it fast, and why, a line each. The wording is for people, and may change.
+  /// What was done to make it fast, and why, a line each. The wording is for people, and may
+  /// change.
   [[nodiscard]] std::vector<std::string> explain() const;
 
   /// The tags of the SavedModel's graph that was loaded; none for a frozen graph.

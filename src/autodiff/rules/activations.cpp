@@ -24,7 +24,9 @@ Tensor fused(Recorded op, std::size_t i) {
   return zeros_for(x);
 }
 
-Tensor row_sums(const Tensor& x) { return run("Sum", {x, int32_scalar(-1)}, {{"keep_dims", true}}); }
+Tensor row_sums(const Tensor& x) {
+  return run("Sum", {x, int32_scalar(-1)}, {{"keep_dims", true}});
+}
 
 Tensor bias(Recorded op, std::size_t i) {
   return i == 0 ? op.grad() : run("BiasAddGrad", {op.grad()}, forwarded(op, {"data_format"}));

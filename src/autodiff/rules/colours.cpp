@@ -19,8 +19,9 @@ Tensors to_hsv(const Tensors& inputs) {
   const Tensors rgb = channels(inputs[0]);
   const Tensor value = run("Maximum", {rgb[0], run("Maximum", {rgb[1], rgb[2]})});
   const Tensor range = value - run("Minimum", {rgb[0], run("Minimum", {rgb[1], rgb[2]})});
-  const Tensor turn = run("SelectV2", {rgb[0] == value, rgb[1] - rgb[2],
-                                       run("SelectV2", {rgb[1] == value, rgb[2] - rgb[0], rgb[0] - rgb[1]})});
+  const Tensor turn =
+      run("SelectV2", {rgb[0] == value, rgb[1] - rgb[2],
+                       run("SelectV2", {rgb[1] == value, rgb[2] - rgb[0], rgb[0] - rgb[1]})});
   const Tensor saturation = run("DivNoNan", {range, run("Relu", {value})});
   return image({run("DivNoNan", {turn, 6 * range}), saturation, value});
 }

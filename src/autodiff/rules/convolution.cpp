@@ -100,7 +100,8 @@ class Convolution {
       mirrored = flip(mirrored, {axis - 1});
       Dims sizes = dims(y);
       sizes[static_cast<std::size_t>(axis)] = dim(y, axis) * stride;
-      if (stride > 1) y = with_dims(pad_along(with_axis(y, axis + 1), axis + 1, 0, stride - 1), sizes);
+      if (stride > 1)
+        y = with_dims(pad_along(with_axis(y, axis + 1), axis + 1, 0, stride - 1), sizes);
       const Dim span = reach(filter, axis);
       const Dim size = dim(x, axis) + span;
       y = slice_along(pad_along(y, axis, span, size), axis, slide(x, filter, axis).before, size);
@@ -111,7 +112,8 @@ class Convolution {
 
   // The result as a filter over the input, whose batch and channels change places, as do the
   // strides and the dilations.
-  [[nodiscard]] Tensor dilated_filter(const Tensor& x, const Tensor& filter, const Tensor& y) const {
+  [[nodiscard]] Tensor dilated_filter(const Tensor& x, const Tensor& filter,
+                                      const Tensor& y) const {
     Tensor padded = x;
     Ints order;
     for (std::int64_t axis = 1; axis <= std::ssize(strides_); ++axis) {

@@ -34,12 +34,13 @@ std::span<const Rule> unary_rules();
 
 std::span<const Family> families() {
   static constexpr auto all = std::to_array<Family>({
-      activations_rules,    arithmetic_rules, colours_rules, convolution_rules, cumulative_rules,
-      decompositions_rules, einsum_rules,     fft_rules,         identity_rules,
-      image_rules,          linalg_rules,     list_rules,        losses_rules,
-      normalization_rules,  pooling_rules,    products_rules, quantization_rules, ranking_rules, reductions_rules,
-      scatter_rules,        segments_rules,   shapes_rules,      slices_rules,
-      sparse_rules,         special_rules,    stopping_rules,    unary_rules,
+      activations_rules,  arithmetic_rules,     colours_rules,    convolution_rules,
+      cumulative_rules,   decompositions_rules, einsum_rules,     fft_rules,
+      identity_rules,     image_rules,          linalg_rules,     list_rules,
+      losses_rules,       normalization_rules,  pooling_rules,    products_rules,
+      quantization_rules, ranking_rules,        reductions_rules, scatter_rules,
+      segments_rules,     shapes_rules,         slices_rules,     sparse_rules,
+      special_rules,      stopping_rules,       unary_rules,
   });
   return all;
 }

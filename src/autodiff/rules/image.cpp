@@ -19,9 +19,9 @@ Tensor height_and_width(const Tensor& images) {
 // The kernels work in float32, and all but the nearest take the images only for their size.
 Tensor resized(Recorded op) {
   const Tensor& x = op.input();
-  std::vector<Operand> operands = {
-      op.grad(),
-      op.type() == "ResizeNearestNeighbor" ? height_and_width(x) : convert(x, DType::float32)};
+  std::vector<Operand> operands = {op.grad(), op.type() == "ResizeNearestNeighbor"
+                                                  ? height_and_width(x)
+                                                  : convert(x, DType::float32)};
   operands.insert(operands.end(), op.inputs().begin() + 2, op.inputs().end());
   return convert(dispatch(std::string(op.type()) + "Grad", operands, sampling(op))[0], x.dtype());
 }
@@ -42,10 +42,10 @@ Tensor averaged(Recorded op) {
     const Dim to = dim(op.output(), axis);
     const Tensor places = positions(0, from);
     const Tensor identity = convert(with_axis(places, 1) == places, DType::float32);
-    return with_dims(run("ResizeArea",
-                         {with_dims(identity, Dims{1, from, 1, from}), int32_sizes({to, 1})},
-                         sampling(op)),
-                     Dims{to, from});
+    return with_dims(
+        run("ResizeArea", {with_dims(identity, Dims{1, from, 1, from}), int32_sizes({to, 1})},
+            sampling(op)),
+        Dims{to, from});
   };
   const auto contracted = [](const char* equation, const Tensor& a, const Tensor& b) {
     return run("Einsum", {std::vector{a, b}}, {{"equation", equation}});
@@ -85,9 +85,10 @@ Tensor warped(Recorded op, std::size_t i) {
   const Tensor& x = op.input();
   const Dims sizes = dims(x);
   const auto along = [&](std::size_t axis, const Tensor& parities) {
-    const Tensor places = with_dims(positions(0, sizes[axis]),
-                                    axis == 1 ? Dims{sizes[1], 1, 1} : Dims{sizes[2], 1});
-    const Tensor is_in_class = with_number("FloorMod", places, 2) == convert(parities, DType::int64);
+    const Tensor places =
+        with_dims(positions(0, sizes[axis]), axis == 1 ? Dims{sizes[1], 1, 1} : Dims{sizes[2], 1});
+    const Tensor is_in_class =
+        with_number("FloorMod", places, 2) == convert(parities, DType::int64);
     return std::pair(convert(is_in_class, DType::float32), convert(places, DType::float32));
   };
   const auto [by_row, rows] = along(1, tensor({0, 0, 1, 1}));

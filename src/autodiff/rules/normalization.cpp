@@ -75,7 +75,8 @@ Gradients batch_norm(Recorded op) {
   bool fits_kernel = text(op, "data_format") == "NHWC" && !op.needs(3) && !op.needs(4);
   for (std::size_t i = 1; i < op.outputs().size(); ++i)
     fits_kernel = fits_kernel && !op.sparse_grad(i).defined();
-  if (!fits_kernel) return by_formula(op, [&](const Tensors& in) { return forward_formula(op, in); });
+  if (!fits_kernel)
+    return by_formula(op, [&](const Tensors& in) { return forward_formula(op, in); });
   const Tensors& statistics = flag(op, "is_training") ? op.outputs() : op.inputs();
   std::vector<Operand> operands = {op.grad(), op.input(0), op.input(1), statistics[3],
                                    statistics[4]};

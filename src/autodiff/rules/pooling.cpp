@@ -40,7 +40,8 @@ Tensor fractional(Recorded op) {
   const Attributes attributes = forwarded(op, {"overlapping"});
   const std::vector<Tensor>& out = op.outputs();
   if (op.type() == "FractionalMaxPool")
-    return run("FractionalMaxPoolGrad", {op.input(), out[0], op.grad(), out[1], out[2]}, attributes);
+    return run("FractionalMaxPoolGrad", {op.input(), out[0], op.grad(), out[1], out[2]},
+               attributes);
   return run("FractionalAvgPoolGrad", {shape_vector(op.input()), op.grad(), out[1], out[2]},
              attributes);
 }

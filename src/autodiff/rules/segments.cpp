@@ -62,8 +62,7 @@ Tensor product_rule(Recorded op) {
 }
 
 Gradient looked_up(Recorded op, const Tensor& grad) {
-  Gradient rows(gather_along(grad, op.input(2), 0), op.input(1),
-                      dim(op.input(0), 0).tensor());
+  Gradient rows(gather_along(grad, op.input(2), 0), op.input(1), dim(op.input(0), 0).tensor());
   const Attributes sparse = forwarded(op, {"sparse_gradient"});
   if (!sparse.empty() && sparse.begin()->second.as<bool>()) return rows;
   return dense_for(rows, op.input(0));

@@ -124,6 +124,8 @@ std::optional<Value> absorb_padding(Rewriter& pass, Node& node) {
 std::optional<Value> widen_convolution(Rewriter& pass, Node& node) {
   constexpr double least_multiplications = 200'000;
   if (node.op != "Conv2D" || multiplications_of(node) < least_multiplications) return std::nullopt;
+  if (const char* e = std::getenv("EXP_W"); e && node.inputs[1].shape()[3] > std::atoi(e))
+    return std::nullopt;
   const Shape& image = node.inputs[0].shape();
   const auto slides = slides_of(node, image);
   const auto padding = node.get<std::string>("padding");
@@ -141,17 +143,17 @@ std::optional<Value> widen_convolution(Rewriter& pass, Node& node) {
   const std::int64_t left = padding == "SAME" ? row.same_padding() / 2 : 0;
   const std::int64_t right = std::max<std::int64_t>(width - left - row.size, 0);
   const Value amounts = reshaped(
-      flow, node.name, flow.int32_vector(Ints{0, 0, rows / 2, rows - (rows / 2), left, right, 0, 0}),
-      {4, 2});
-  const Value padded =
-      first_columns(flow, node.name, simplified(flow, node.name, "Pad", {node.inputs[0], amounts}),
-                    width);
-  const Value wide = flow.add(
-      node.name, "Conv2D",
-      {reshaped(flow, node.name, padded,
-                {image[0], column.size + rows, width / step, step * image[3]}),
-       flow.constant(widened_filter(node.inputs[1], row, group, window), node.inputs[1].node->name)},
-      {{"strides", Ints{1, column.stride, 1, 1}}, {"padding", "VALID"}});
+      flow, node.name,
+      flow.int32_vector(Ints{0, 0, rows / 2, rows - (rows / 2), left, right, 0, 0}), {4, 2});
+  const Value padded = first_columns(
+      flow, node.name, simplified(flow, node.name, "Pad", {node.inputs[0], amounts}), width);
+  const Value wide =
+      flow.add(node.name, "Conv2D",
+               {reshaped(flow, node.name, padded,
+                         {image[0], column.size + rows, width / step, step * image[3]}),
+                flow.constant(widened_filter(node.inputs[1], row, group, window),
+                              node.inputs[1].node->name)},
+               {{"strides", Ints{1, column.stride, 1, 1}}, {"padding", "VALID"}});
   const Shape result{image[0], column.results, groups * group, node.outputs[0].shape[3]};
   return first_columns(flow, node.name, reshaped(flow, node.name, wide, result), row.results);
 }

@@ -15,34 +15,23 @@ constexpr double per_string = 0.05;
 constexpr double spreads_from = 100;
 
 double microseconds_of(const Node& node) {
+  constexpr double per_factorised_element = 50 * per_element;
   if (node.op == "Reshape") return per_op;
-  double total = per_op + (multiplications_of(node) * per_multiplication);
-  for (const Node::Output& output : node.outputs) {
-    total += elements_of(output.shape) * (output.dtype == DType::string ? per_string : per_element);
+  const bool factorises =
+      is_among(node.op,
+               "Cholesky Eig LogMatrixDeterminant Lu MatrixDeterminant MatrixInverse MatrixSolve "
+               "MatrixSolveLs MatrixSquareRoot MatrixTriangularSolve Qr SelfAdjointEigV2 Svd");
+  const auto pass_over = [&](DType dtype, const Shape& shape) {
+    if (dtype == DType::string) return elements_of(shape) * per_string;
+    return elements_of(shape) * (factorises ? per_factorised_element : per_element);
+  };
+  double written = 0;
+  for (const Node::Output& output : node.outputs) written += pass_over(output.dtype, output.shape);
+  double read = 0;
+  for (const Value& input : node.inputs) {
+    if (input.constant() == nullptr) read = std::max(read, pass_over(input.dtype(), input.shape()));
   }
-  return total;
-}
-
-Cost estimate_one(const Entry& entry) {
-  Cost cost;
-  std::unordered_map<const Node*, double> done_at;
-  double serial = 0;
-  double longest = 0;
-  for (const Node* node : in_order({&entry, 1})) {
-    if (node->inputs.empty()) continue;
-    const double own = microseconds_of(*node);
-    ++cost.ops;
-    cost.total += own;
-    cost.has_functions = cost.has_functions || control_of(node->op) != Control::none;
-    double start = 0;
-    for (const Value& input : node->inputs) start = std::max(start, done_at[input.node]);
-    // Handing an op to another thread costs about what a small one takes.
-    const double gain = own < spreads_from / 10 ? 0 : std::min(own, spreads_from);
-    serial += gain;
-    longest = std::max(longest, done_at[node] = start + gain);
-  }
-  cost.side_by_side = serial - longest;
-  return cost;
+  return per_op + (multiplications_of(node) * per_multiplication) + std::max(read, written);
 }
 
 }  // namespace
@@ -60,25 +49,43 @@ double multiplications_of(const Node& node) {
   const auto has = [&](std::string_view part) { return node.op.find(part) != std::string::npos; };
   if (weights.dims().size() < 2) return 0;
   if (has("DepthwiseConv")) return results * elements_of(Shape::from_dims(weights.dims().first(2)));
-  if (has("Conv")) return results * elements_of(weights) / std::max(1.0, elements_of({weights[-1]}));
+  if (has("Conv"))
+    return results * elements_of(weights) / std::max(1.0, elements_of({weights[-1]}));
   if (!has("MatMul") && node.op != "Einsum") return 0;
   // Of an m-by-k times a k-by-n matrix, it is the root of mk * kn * mn.
   return std::sqrt(elements_of(node.inputs[0].shape()) * elements_of(weights) * results);
 }
 
-Cost estimate(std::span<const Entry> entries) {
-  Cost dearest;
-  bool has_functions = false;
-  bool is_fixed = true;
-  for (const Entry& entry : entries) {
-    const Cost cost = estimate_one(entry);
-    if (cost.total >= dearest.total) dearest = cost;
-    has_functions = has_functions || cost.has_functions;
-    for (const Value& input : entry.inputs) is_fixed = is_fixed && input.shape().is_fully_defined();
+Cost estimate(const Entry& entry) {
+  Cost cost;
+  std::size_t open_sizes = 0;
+  for (const Value& input : entry.inputs) {
+    cost.is_fixed = cost.is_fixed && input.shape().is_fully_defined();
+    open_sizes = std::max(open_sizes, unknown_count(input.shape()));
   }
-  dearest.has_functions = has_functions;
-  dearest.is_fixed = is_fixed;
-  return dearest;
+  std::unordered_map<const Node*, double> done_at;
+  double serial = 0;
+  double longest = 0;
+  for (const Node* node : in_order({&entry, 1})) {
+    for (const Node::Output& output : node->outputs) {
+      if (!output.shape.has_rank() || unknown_count(output.shape) > open_sizes)
+        cost.follows_inputs = false;
+    }
+    if (node->inputs.empty()) continue;
+    const double own = microseconds_of(*node);
+    ++cost.ops;
+    cost.total += own;
+    cost.dearest_op = std::max(cost.dearest_op, own);
+    cost.has_functions = cost.has_functions || control_of(node->op) != Control::none;
+    double start = 0;
+    for (const Value& input : node->inputs) start = std::max(start, done_at[input.node]);
+    // Handing an op to another thread costs about what a small one takes.
+    const double gain = own < spreads_from / 10 ? 0 : std::min(own, spreads_from);
+    serial += gain;
+    longest = std::max(longest, done_at[node] = start + gain);
+  }
+  cost.side_by_side = serial - longest;
+  return cost;
 }
 
 }  // namespace tenrill::optimizer

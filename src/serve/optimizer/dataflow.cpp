@@ -118,7 +118,9 @@ void Dataflow::infer(Node& node, const Op& op) {
     const capi::Output output{twin, index};
     node.outputs.push_back({capi::dtype_of(output), probes_.shape_of(output), output});
   }
-  const auto is_set = [&](const proto::AttrDef& each) { return node.attributes.contains(each.name); };
+  const auto is_set = [&](const proto::AttrDef& each) {
+    return node.attributes.contains(each.name);
+  };
   if (std::ranges::all_of(op.def.attr, is_set)) return;
   for (const auto& [name, value] : proto::parse<proto::NodeDef>(capi::node_def_of(twin)).attr) {
     node.attributes.try_emplace(name, AttributeAccess::make(value));

@@ -45,7 +45,7 @@ struct Node {
   struct Output {
     DType dtype;
     Shape shape;
-    capi::Output probe = {};  ///< Its twin in the graph that infers shapes.
+    capi::Output probe = {};   ///< Its twin in the graph that infers shapes.
     Tensor partly_known = {};  ///< For a list of sizes: those that are known, and `unknown_size`.
   };
 

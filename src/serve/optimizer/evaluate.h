@@ -9,7 +9,8 @@
 // Computing constants while a model loads.
 namespace tenrill::optimizer {
 
-/// What a pure node gives for these inputs. Nothing if it fails, which is left for a call to report.
+/// What a pure node gives for these inputs. Nothing if it fails, which is left for a call to
+/// report.
 std::optional<std::vector<Tensor>> evaluate(const Node& node, std::span<const Tensor> inputs);
 
 /// Frees the kernels that `evaluate` has made.

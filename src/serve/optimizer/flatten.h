@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "io/resources.h"
 #include "serve/optimizer/dataflow.h"
 #include "serve/optimizer/outline.h"
-#include "io/resources.h"
 
 // From a graph as it was saved to a Dataflow of what its signatures need.
 namespace tenrill::optimizer {

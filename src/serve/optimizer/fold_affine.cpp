@@ -62,7 +62,8 @@ std::optional<Affine> as_affine(const Node& node) {
   return Affine{x, std::vector<double>(values->size(), 1), *values};
 }
 
-// Far from 1, a factor could take weights out of the range of a float where it would not the result.
+// Far from 1, a factor could take weights out of the range of a float where it would not the
+// result.
 bool is_moderate(double factor) {
   constexpr double limit = 1e12;
   return factor == 0 || (std::abs(factor) < limit && std::abs(factor) > 1 / limit);

@@ -61,7 +61,6 @@ const Node* fusable(const Rewriter& pass, Value value, const std::vector<std::st
 
 bool can_use_onednn() {
   const char* setting = std::getenv("TF_ENABLE_ONEDNN_OPTS");
-  if (std::getenv("EXP_ONEDNN") != nullptr) return true;
   return (setting == nullptr || !is_among(setting, "0 false False FALSE")) &&
          find_op("_MklNativeFusedConv2D") != nullptr;
 }

@@ -1,6 +1,8 @@
 #include "serve/optimizer/optimize.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "serve/optimizer/cost.h"
 #include "serve/optimizer/kernels.h"
@@ -26,10 +28,12 @@ void rewrite_portably(Flattened& flat, Notes& notes) {
   note_count(notes, "paddings absorbed", pass.apply(absorb_padding));
 }
 
-void choose(Settings& settings, const Cost& cost, Notes& notes) {
+void choose(Settings& settings, const std::vector<Cost>& costs, Notes& notes) {
   constexpr double worth_threads = 300;
+  const Cost cost = costs.empty() ? Cost() : std::ranges::max(costs, {}, &Cost::total);
+  const bool has_functions = std::ranges::any_of(costs, &Cost::has_functions);
   notes.push_back(fmt::format("estimate: {} ops, {:.0f} us on one core{}", cost.ops, cost.total,
-                              cost.has_functions ? ", without its loops and branches" : ""));
+                              has_functions ? ", without its loops and branches" : ""));
   const auto settle = [&](std::optional<bool>& setting, bool choice, std::string_view yes,
                           std::string_view no, std::string_view reason) {
     notes.push_back(fmt::format("{}: {}", setting.value_or(choice) ? yes : no,
@@ -41,12 +45,26 @@ void choose(Settings& settings, const Cost& cost, Notes& notes) {
          "runs on TensorFlow's threads",
          branches ? "much of its work can run side by side"
                   : "handing its ops to other threads would cost more than it saves");
-  const bool is_small = cost.total < worth_threads;
-  settle(settings.one_thread, is_small && cost.is_fixed && !cost.has_functions,
-         "each op uses one thread", "each op may use every core",
-         "its ops are small for every input only if its shapes are fixed");
-  settle(settings.grappler, !is_small || cost.has_functions, "TensorFlow's optimiser runs as well",
-         "TensorFlow's optimiser is skipped", "it pays for large graphs, and for loops that remain");
+  settle(settings.grappler, has_functions, "TensorFlow's optimiser runs as well",
+         "TensorFlow's optimiser is skipped", "it pays for the loops and branches that remain");
+}
+
+// An op has to be this long, by the estimate, to make up for waking other threads.
+double one_thread_up_to(const Cost& cost, const Settings& settings) {
+  constexpr double worth_cores = 250;
+  constexpr double always = std::numeric_limits<double>::infinity();
+  if (cost.is_fixed && settings.one_thread) return *settings.one_thread ? always : 0;
+  if (cost.has_functions || !cost.follows_inputs || cost.dearest_op > worth_cores) return 0;
+  return cost.is_fixed || cost.ops == 0 ? always : worth_cores / cost.dearest_op;
+}
+
+std::string threads_note(const std::string& signature, double limit, bool is_tuned) {
+  std::string choice = "every core for each op";
+  if (limit > 0) choice = "one thread for each op";
+  if (limit > 0 && std::isfinite(limit))
+    choice += fmt::format(", and every core once its open sizes multiply to over {:.0f}", limit);
+  return fmt::format("signature \"{}\"{} gets {}", signature,
+                     is_tuned ? ", with its tuned shapes," : "", choice);
 }
 
 void choose_kernels(Rewriter pass, const Settings& settings, Notes& notes) {
@@ -61,7 +79,8 @@ void choose_kernels(Rewriter pass, const Settings& settings, Notes& notes) {
 }  // namespace
 
 Optimized optimize(const Outline& graph, const State& state,
-                   std::span<const SignatureInfo> signatures, Settings settings) {
+                   std::span<const SignatureInfo> signatures, Settings settings,
+                   bool chooses_threads) {
   Optimized result;
   std::vector<SignatureInfo> all(signatures.begin(), signatures.end());
   for (std::size_t i = 0; i < signatures.size(); ++i) result.signatures.push_back(i);
@@ -75,11 +94,25 @@ Optimized optimize(const Outline& graph, const State& state,
     }
     result.signatures.push_back(i);
     result.notes.push_back(fmt::format("signature \"{}\" has a graph for its tuned shapes{}",
-                                       signatures[i].name, settings.xla ? ", compiled by XLA" : ""));
+                                       signatures[i].name,
+                                       settings.xla ? ", compiled by XLA" : ""));
   }
   Flattened flat = flatten(graph, state, all);
   rewrite_portably(flat, result.notes);
-  choose(settings, estimate(flat.entries), result.notes);
+  std::vector<Cost> costs(all.size());
+  std::ranges::transform(flat.entries, costs.begin(), estimate);
+  choose(settings, costs, result.notes);
+  for (const Cost& cost : costs)
+    result.one_thread_up_to.push_back(one_thread_up_to(cost, settings));
+  // State lives in one session, and a session has one set of threads.
+  const auto is_limited = [](double limit) { return std::isfinite(limit); };
+  if (!flat.written.empty() && std::ranges::any_of(result.one_thread_up_to, is_limited))
+    std::ranges::fill(result.one_thread_up_to, 0);
+  for (std::size_t i = 0; chooses_threads && i < all.size(); ++i) {
+    result.notes.push_back(
+        threads_note(all[i].name, result.one_thread_up_to[i], i >= signatures.size()));
+  }
+  if (!chooses_threads) std::ranges::fill(result.one_thread_up_to, 0);
   const std::size_t plain = settings.xla ? signatures.size() : all.size();
   choose_kernels({*flat.flow, std::span(flat.entries).first(plain)}, settings, result.notes);
   result.emitted = emit(graph, state, flat.entries, plain);
@@ -97,7 +130,8 @@ Emitted optimize_portably(const Outline& graph, const State& state,
   // A signature's output has to be a node of its own, and to wait for the call's effects.
   for (Entry& entry : flat.entries) {
     for (Value& output : entry.outputs) {
-      output = flat.flow->add_stateful({"output", "Identity", {output}, {}, entry.effects}).output();
+      output =
+          flat.flow->add_stateful({"output", "Identity", {output}, {}, entry.effects}).output();
     }
     entry.effects = {&flat.flow->add_stateful({"effects", "NoOp", {}, {}, entry.effects})};
   }

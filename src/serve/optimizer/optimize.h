@@ -15,14 +15,17 @@ struct Optimized {
   Emitted emitted;
   /// For each entry, the signature that it serves. Those with fixed shapes come last.
   std::vector<std::size_t> signatures;
+  /// For each entry, how many times its smallest inputs' elements it takes on one thread.
+  std::vector<double> one_thread_up_to;
   Names written;
-  Settings settings;               ///< With nothing left open.
+  Settings settings;
   std::vector<std::string> notes;  ///< What was done and why, a sentence each.
 };
 
 /// Throws if the graph has to stay as it is. What `settings` leaves open follows from its cost.
 Optimized optimize(const Outline& graph, const State& state,
-                   std::span<const SignatureInfo> signatures, Settings settings);
+                   std::span<const SignatureInfo> signatures, Settings settings,
+                   bool chooses_threads);
 
 /// Only the passes whose result any TensorFlow can run. The variables in `kept` are not frozen.
 Emitted optimize_portably(const Outline& graph, const State& state,

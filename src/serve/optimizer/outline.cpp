@@ -29,9 +29,9 @@ bool is_seeded(const NodeDef& node) {
 // Stateful ops that never wait for another op, and have no state but in variables and tables.
 bool is_plain_stateful(const Op& op) {
   return op.effect <= Effect::checks || op.has_seed ||
-         starts_with_any(op.def.name, {"Assign", "ResourceApply", "ResourceSparseApply",
-                                       "ResourceScatter", "ResourceStridedSlice", "LookupTable",
-                                       "InitializeTable", "Print"}) ||
+         starts_with_any(op.def.name,
+                         {"Assign", "ResourceApply", "ResourceSparseApply", "ResourceScatter",
+                          "ResourceStridedSlice", "LookupTable", "InitializeTable", "Print"}) ||
          is_among(op.def.name,
                   "ReadFile RestoreV2 RestoreSlice Restore RngReadAndSkip Timestamp "
                   "DisableCopyOnRead");
@@ -102,7 +102,8 @@ std::vector<const proto::FunctionDef*> Outline::functions_of(const NodeDefs& nod
     }
   };
   for (const NodeDef* node : nodes) look_at(*node);
-  for (std::size_t done = 0; done < all.size();) std::ranges::for_each(all[done++]->node_def, look_at);
+  for (std::size_t done = 0; done < all.size();)
+    std::ranges::for_each(all[done++]->node_def, look_at);
   return all;
 }
 
@@ -137,7 +138,8 @@ std::vector<std::string> roots_of(const SignatureInfo& signature) {
 Attributes attributes_of(const NodeDef& node) {
   Attributes all;
   for (const auto& [name, value] : node.attr) {
-    if (!name.starts_with('_') || name == "_kernel") all.emplace(name, AttributeAccess::make(value));
+    if (!name.starts_with('_') || name == "_kernel")
+      all.emplace(name, AttributeAccess::make(value));
   }
   return all;
 }
@@ -155,9 +157,8 @@ bool changes_state(const NodeDef& node) {
     return argument.type == DType::resource;
   };
   return has_reference(op->def.input_arg) ||
-         (op->effect == Effect::writes &&
-          (std::ranges::any_of(op->def.input_arg, takes_resource) || !is_plain_stateful(*op) ||
-           is_seeded(node)));
+         (op->effect == Effect::writes && (std::ranges::any_of(op->def.input_arg, takes_resource) ||
+                                           !is_plain_stateful(*op) || is_seeded(node)));
 }
 
 void require_understood(const NodeDef& node) {
