@@ -7,6 +7,12 @@ namespace bench {
 
 void frames();
 void calls();
+void serving();
+void tuned_serving();
+void serving_peers();
+void loading();
+void one_load();
+void batching();
 void tensor_memory();
 void call_memory();
 void load_memory();

@@ -19,7 +19,7 @@ void compare(const std::string& name, const fs::path& folder, const tr::TensorMa
   // Two sessions of one model differ by a few percent, so several pairs take part.
   for (int pair = 0; pair < 8; ++pair) {
     const tr::Model model = tr::Model::load(folder, {.optimize = false});
-    PlainSession plain(folder, model.signature(), inputs);
+    const PlainSession plain(folder, tr::inspect_model(folder), inputs);
     comparison.add_rounds([&] { model(inputs); }, [&] { plain.run(); }, 60);
   }
   comparison.report(name);

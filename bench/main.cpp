@@ -8,6 +8,12 @@
 int main(int argc, char** argv) try {
   const std::map<std::string, void (*)()> all{{"frames", bench::frames},
                                               {"calls", bench::calls},
+{"serving", bench::serving},
+{"tuned-serving", bench::tuned_serving},
+{"serving-peers", bench::serving_peers},
+{"loading", bench::loading},
+{"one-load", bench::one_load},
+{"batching", bench::batching},
                                               {"tensor-memory", bench::tensor_memory},
                                               {"call-memory", bench::call_memory},
                                               {"load-memory", bench::load_memory},

@@ -12,6 +12,14 @@
 namespace bench {
 namespace {
 
+std::string as_time(double seconds) {
+  if (seconds >= 0.1) return fmt::format("{:.2f} s ", seconds);
+  if (seconds >= 1e-3) return fmt::format("{:.2f} ms", seconds * 1e3);
+  return fmt::format("{:.2f} us", seconds * 1e6);
+}
+
+}  // namespace
+
 double seconds_each(const Work& work, int repeats) {
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0; i < repeats; ++i) work();
@@ -22,14 +30,6 @@ double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
   return values[static_cast<std::size_t>(share * static_cast<double>(values.size()))];
 }
-
-std::string as_time(double seconds) {
-  if (seconds >= 0.1) return fmt::format("{:.2f} s ", seconds);
-  if (seconds >= 1e-3) return fmt::format("{:.2f} ms", seconds * 1e3);
-  return fmt::format("{:.2f} us", seconds * 1e6);
-}
-
-}  // namespace
 
 void Comparison::add_rounds(const Work& subject, const Work& baseline, int rounds) {
   constexpr double round_seconds = 0.003;
@@ -47,12 +47,20 @@ void Comparison::add_rounds(const Work& subject, const Work& baseline, int round
   }
 }
 
+std::vector<double> Comparison::ratios() const {
+  std::vector<double> all(subject_.size());
+  std::ranges::transform(subject_, baseline_, all.begin(), std::divides());
+  return all;
+}
+
+double Comparison::ratio() const { return quantile(ratios(), 0.5); }
+
+double Comparison::baseline_seconds() const { return quantile(baseline_, 0.5) / batch_; }
+
 void Comparison::report(std::string_view name) const {
-  std::vector<double> ratios(subject_.size());
-  std::ranges::transform(subject_, baseline_, ratios.begin(), std::divides());
   fmt::print("  {:<34}{:>14}{:>14}{:>8.3f}   {:.2f} to {:.2f}\n", name,
-             as_time(quantile(subject_, 0.5) / batch_), as_time(quantile(baseline_, 0.5) / batch_),
-             quantile(ratios, 0.5), quantile(ratios, 0.25), quantile(ratios, 0.75));
+             as_time(quantile(subject_, 0.5) / batch_), as_time(baseline_seconds()),
+             ratio(), quantile(ratios(), 0.25), quantile(ratios(), 0.75));
 }
 
 void heading(std::string_view title, std::string_view subject, std::string_view baseline) {

@@ -19,14 +19,27 @@ class Comparison {
   /// speed falls on both.
   void add_rounds(const Work& subject, const Work& baseline, int rounds);
 
+  /// The median of the rounds' ratios.
+  [[nodiscard]] double ratio() const;
+  /// The baseline's median time.
+  [[nodiscard]] double baseline_seconds() const;
+
   /// Prints both median times, and the median and quartiles of the rounds' ratios.
   void report(std::string_view name) const;
 
  private:
+  [[nodiscard]] std::vector<double> ratios() const;
+
   int batch_;
   std::vector<double> subject_;
   std::vector<double> baseline_;
 };
+
+/// The value that this share of `values` is below.
+double quantile(std::vector<double> values, double share);
+
+/// The mean time of `repeats` runs.
+double seconds_each(const Work& work, int repeats);
 
 /// Prints the head of a table of comparisons.
 void heading(std::string_view title, std::string_view subject, std::string_view baseline);

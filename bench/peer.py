@@ -1,8 +1,13 @@
-"""The Python side of a comparison: for each line "NAME COUNT", does that work and says so."""
+"""The Python side of a comparison: for each line "NAME<tab>COUNT", does that work and says so.
 
+A NAME can also be "model<tab>FOLDER", or "lite<tab>FOLDER<tab>FILE<tab>THREADS".
+"""
+
+import functools
 import sys
 from collections.abc import Callable
 
+import numpy as np
 import tensorflow as tf
 
 one = tf.constant(1.0)
@@ -26,9 +31,29 @@ work: dict[str, Callable[[], object]] = {
     "call": lambda: small(one),
 }
 
+
+def case(folder: str) -> dict[str, object]:
+    """A model's inputs."""
+    return dict(np.load(f"{folder}/cases/serving_default.in.npz"))
+
+
+@functools.cache
+def work_of(kind: str, *arguments: str) -> Callable[[], object]:
+    """Loads what the work needs, once."""
+    if kind == "model":
+        model = tf.saved_model.load(f"{arguments[0]}/model")
+        tensors = {name: tf.constant(value) for name, value in case(arguments[0]).items()}
+        return lambda: model.signatures["serving_default"](**tensors)
+    if kind == "lite":
+        interpreter = tf.lite.Interpreter(arguments[1], num_threads=int(arguments[2]))
+        interpreter.get_signature_runner()(**case(arguments[0]))
+        return interpreter.invoke  # type: ignore[no-any-return]
+    return work[kind]
+
+
 for line in sys.stdin:
-    name, count = line.split()
-    step = work[name]
+    *name, count = line.split("\t")
+    step = work_of(*name)
     for _ in range(int(count)):
         step()
     print(flush=True)

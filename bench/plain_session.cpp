@@ -5,6 +5,7 @@
 #include <string>
 
 #include "c_api.h"
+#include "measure.h"
 
 namespace tr = tenrill;
 
@@ -34,50 +35,60 @@ TF_Tensor* copy_of(const tr::Tensor& tensor) {
   return copy;
 }
 
+TF_Status* status() {
+  thread_local const std::unique_ptr<TF_Status, void (*)(TF_Status*)> own(RUNTIME(TF_NewStatus)(),
+                                                                          RUNTIME(TF_DeleteStatus));
+  return own.get();
+}
+
+void check() {
+  if (RUNTIME(TF_GetCode)(status()) != TF_OK) throw std::runtime_error(RUNTIME(TF_Message)(status()));
+}
+
 }  // namespace
 
-PlainSession::PlainSession(const std::filesystem::path& folder, const tr::Signature& signature,
+PlainSession::PlainSession(const std::filesystem::path& folder, const tr::ModelInfo& info,
                            const tr::TensorMap& inputs)
-    : status_(RUNTIME(TF_NewStatus)()), graph_(RUNTIME(TF_NewGraph)()) {
+    : graph_(RUNTIME(TF_NewGraph)()) {
   TF_SessionOptions* options = RUNTIME(TF_NewSessionOptions)();
-  RUNTIME(TF_SetConfig)(options, default_config.data(), default_config.size(), status_);
+  RUNTIME(TF_SetConfig)(options, default_config.data(), default_config.size(), status());
   check();
   const char* tag = "serve";
   session_ = RUNTIME(TF_LoadSessionFromSavedModel)(options, nullptr, folder.c_str(), &tag, 1,
-                                                   graph_, nullptr, status_);
+                                                   graph_, nullptr, status());
   RUNTIME(TF_DeleteSessionOptions)(options);
   check();
-  for (const auto& [name, value] : inputs) {
-    feeds_.push_back(find(signature.input(name)));
-    inputs_.push_back(copy_of(value));
+  for (const tr::SignatureInfo& signature : info.graphs.at(0).signatures) {
+    if (signature.name != "serving_default") continue;
+    for (const tr::TensorInfo& input : signature.inputs) {
+      feeds_.push_back(find(input));
+      inputs_.push_back(copy_of(inputs.at(input.name)));
+    }
+    for (const tr::TensorInfo& output : signature.outputs) fetches_.push_back(find(output));
   }
-  for (const tr::TensorInfo& output : signature.outputs()) fetches_.push_back(find(output));
-  outputs_.resize(fetches_.size());
+  require(!fetches_.empty(), "a default signature");
 }
 
 PlainSession::~PlainSession() {
   for (TF_Tensor* input : inputs_) RUNTIME(TF_DeleteTensor)(input);
-  RUNTIME(TF_DeleteSession)(session_, status_);
+  RUNTIME(TF_DeleteSession)(session_, status());
   RUNTIME(TF_DeleteGraph)(graph_);
-  RUNTIME(TF_DeleteStatus)(status_);
 }
 
-void PlainSession::run() {
+void PlainSession::run() const {
+  thread_local std::vector<TF_Tensor*> outputs;
+  outputs.resize(fetches_.size());
   RUNTIME(TF_SessionRun)(session_, nullptr, feeds_.data(), inputs_.data(),
-                         static_cast<int>(feeds_.size()), fetches_.data(), outputs_.data(),
-                         static_cast<int>(fetches_.size()), nullptr, 0, nullptr, status_);
+                         static_cast<int>(feeds_.size()), fetches_.data(), outputs.data(),
+                         static_cast<int>(fetches_.size()), nullptr, 0, nullptr, status());
   check();
-  for (TF_Tensor* output : outputs_) RUNTIME(TF_DeleteTensor)(output);
+  for (TF_Tensor* output : outputs) RUNTIME(TF_DeleteTensor)(output);
 }
 
 TF_Output PlainSession::find(const tr::TensorInfo& tensor) const {
   const std::size_t colon = tensor.graph_name.find(':');
   return {RUNTIME(TF_GraphOperationByName)(graph_, tensor.graph_name.substr(0, colon).c_str()),
           std::stoi(tensor.graph_name.substr(colon + 1))};
-}
-
-void PlainSession::check() const {
-  if (RUNTIME(TF_GetCode)(status_) != TF_OK) throw std::runtime_error(RUNTIME(TF_Message)(status_));
 }
 
 }  // namespace bench

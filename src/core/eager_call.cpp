@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "capi/eager.h"
 #include "core/aliasing.h"
+#include "core/config.h"
 #include "core/context.h"
 #include "core/kernel_cache.h"
 #include "core/thread_state.h"
@@ -74,6 +75,8 @@ capi::EagerOp prepare(const Op& op, std::span<const Operand> inputs, const Attri
   all.merge(inferred_attributes(op, inputs));
   // Without it, TensorFlow runs a function as it is, unoptimised.
   if (op.function != nullptr) all.emplace("config_proto", context_config());
+  if (op.is_run_in_turn && !has_several_devices() && !std::getenv("EXP_J"))
+    all.emplace("executor_type", std::string(fixed_order_executor));
   capi::EagerOp prepared(context(), eager_type(op));
   for (const auto& [name, value] : all) {
     if (name == shape_hints) continue;

@@ -16,6 +16,9 @@ namespace tenrill {
 /// The attribute that tells a graph the shapes of a node's outputs. Eager ops ignore it.
 inline constexpr std::string_view shape_hints = "_output_shapes";
 
+/// The attribute of a function whose ops are to run in turn, on one thread.
+inline constexpr const char* runs_in_turn = "_tenrill_runs_in_turn";
+
 /// The `shared_name` that makes a resource a new one each time.
 inline constexpr std::string_view anonymous_resource = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 
@@ -45,6 +48,7 @@ struct Op {
   bool has_shared_name;
   Effect effect;  ///< Without that of the functions in its attributes.
   Control control;
+  bool is_run_in_turn = false;  ///< Whether it is a function with `runs_in_turn`.
   const detail::Callee* function = nullptr;  ///< The function that owns this, if it is one.
 };
 

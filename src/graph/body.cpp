@@ -19,6 +19,14 @@ std::uint64_t next_serial() {
   return ++count;
 }
 
+bool needs_own_thread(const Op& op) {
+  const std::string& name = op.def.name;
+  if (!op.def.is_stateful) return name == "Switch" || name == "Merge" || name == "Enter";
+  return op.effect > Effect::checks && !op.has_seed && !name.starts_with("Assign") &&
+         !name.starts_with("Resource") && !name.starts_with("LookupTable") &&
+         name != "RngReadAndSkip";
+}
+
 }  // namespace
 
 FunctionBody::FunctionBody() : builder_(std::make_shared<GraphState>()) {
@@ -100,6 +108,20 @@ Tensor FunctionBody::inside(const Tensor& tensor) {
   if (owns(tensor)) return tensor;
   return is_constant(tensor) ? GraphAccess::tensor(builder_.graph, builder_.capture(tensor))
                              : capture(tensor);
+}
+
+bool FunctionBody::is_light() const {
+  constexpr std::size_t most_elements = 1 << 15;
+  return std::ranges::all_of(builder_.graph->handle().operations(), [&](capi::Operation node) {
+    // The executor for these has no control flow, and would hang on an op that waits for another.
+    const Op* op = find_op(capi::type_of(node));
+    if (op == nullptr || op->control != Control::none || needs_own_thread(*op)) return false;
+    for (int index = 0; index < capi::output_count(node); ++index) {
+      const Shape shape = builder_.graph->shape({node, index});
+      if (!shape.is_fully_defined() || shape.num_elements() > most_elements) return false;
+    }
+    return true;
+  });
 }
 
 Function FunctionBody::finish(std::string_view kind, std::vector<Tensor> arguments,

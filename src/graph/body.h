@@ -60,6 +60,9 @@ class FunctionBody {
   Function finish(std::string_view kind, std::vector<Tensor> arguments,
                   const std::vector<Tensor>& outputs);
 
+  /// Whether its ops are known to be so small that handing them to other threads would not pay.
+  [[nodiscard]] bool is_light() const;
+
   /// A tensor as one of its own nodes' outputs.
   Tensor inside(const Tensor& tensor);
 

@@ -83,6 +83,7 @@ FunctionState::FunctionState(proto::FunctionDef definition, const Library& libra
   });
   op_.function = this;
   op_.control = Control::call;
+  op_.is_run_in_turn = definition_.attr.contains(runs_in_turn);
   op_.uses = find_argument_uses(definition_, std::move(known));
 }
 

@@ -5,6 +5,11 @@ tenrill_test(optimizer_test SOURCES optimizer_test.cpp tune_test.cpp service_tes
                                     prepared_call_test.cpp call_runs.cpp cases.cpp
              LABELS core REFERENCE models optimizer)
 
+# A sanitizer brings its own operator new.
+if(NOT TENRILL_SANITIZE)
+  tenrill_test(allocations_test SOURCES allocations_test.cpp LABELS core REFERENCE models)
+endif()
+
 tenrill_test(third_party_models_test SOURCES third_party_test.cpp cases.cpp LABELS core)
 target_compile_definitions(third_party_models_test
                            PRIVATE TENRILL_SHARED_MODELS="${TENRILL_SHARED_MODELS}")
