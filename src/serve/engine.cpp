@@ -1,5 +1,7 @@
 #include "serve/engine.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/scratch.h"
