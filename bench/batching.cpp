@@ -67,9 +67,9 @@ void batching() {
     fmt::print("\n{} clients of {:<12}{:>12}{:>8}{:>10}{:>10}\n", clients, each.name, "calls/s",
                "ratio", "p50, us", "p99, us");
     for (const Contestant& one : contestants) {
-      fmt::print("  {:<24}{:>12.0f}{:>8.2f}{:>10.0f}{:>10.0f}\n", one.name, quantile(one.rates, 0.5),
-                 quantile(one.ratios, 0.5), quantile(one.latencies, 0.5) * 1e6,
-                 quantile(one.latencies, 0.99) * 1e6);
+      fmt::print("  {:<24}{:>12.0f}{:>8.2f}{:>10.0f}{:>10.0f}\n", one.name,
+                 quantile(one.rates, 0.5), quantile(one.ratios, 0.5),
+                 quantile(one.latencies, 0.5) * 1e6, quantile(one.latencies, 0.99) * 1e6);
     }
   }
 }

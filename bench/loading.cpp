@@ -72,7 +72,8 @@ void loading() {
       for (std::size_t turn = round; turn < round + 3; ++turn)
         loads[turn % 3] = in_new_process(ways[turn % 3], each.name);
       times[0].push_back(loads[0].seconds * 1e3);
-      for (const std::size_t way : {1U, 2U}) times[way].push_back(loads[way].seconds / loads[0].seconds);
+      for (const std::size_t way : {1U, 2U})
+        times[way].push_back(loads[way].seconds / loads[0].seconds);
     }
     fmt::print("  {:<24}{:>10.0f}{:>8.2f}x{:>8.2f}x{:>12.0f}{:>9.0f}{:>9.0f}\n", each.name,
                quantile(times[0], 0.5), quantile(times[1], 0.5), quantile(times[2], 0.5),

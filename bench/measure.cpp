@@ -59,8 +59,8 @@ double Comparison::baseline_seconds() const { return quantile(baseline_, 0.5) / 
 
 void Comparison::report(std::string_view name) const {
   fmt::print("  {:<34}{:>14}{:>14}{:>8.3f}   {:.2f} to {:.2f}\n", name,
-             as_time(quantile(subject_, 0.5) / batch_), as_time(baseline_seconds()),
-             ratio(), quantile(ratios(), 0.25), quantile(ratios(), 0.75));
+             as_time(quantile(subject_, 0.5) / batch_), as_time(baseline_seconds()), ratio(),
+             quantile(ratios(), 0.25), quantile(ratios(), 0.75));
 }
 
 void heading(std::string_view title, std::string_view subject, std::string_view baseline) {

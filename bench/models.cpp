@@ -46,8 +46,9 @@ std::vector<TestModel> find_models(const std::vector<std::string>& names) {
 
 std::vector<TestModel> served_models() {
   const char* chosen = std::getenv("BENCH_MODELS");
-  std::istringstream names(
-      chosen != nullptr ? chosen : "mnist-mlp lstm dtln transformer guesslang basic-pitch mobilenet");
+  std::istringstream names(chosen != nullptr
+                               ? chosen
+                               : "mnist-mlp lstm dtln transformer guesslang basic-pitch mobilenet");
   return find_models({std::istream_iterator<std::string>(names), {}});
 }
 

@@ -42,7 +42,8 @@ TF_Status* status() {
 }
 
 void check() {
-  if (RUNTIME(TF_GetCode)(status()) != TF_OK) throw std::runtime_error(RUNTIME(TF_Message)(status()));
+  if (RUNTIME(TF_GetCode)(status()) != TF_OK)
+    throw std::runtime_error(RUNTIME(TF_Message)(status()));
 }
 
 }  // namespace

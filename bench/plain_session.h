@@ -9,8 +9,9 @@
 
 namespace bench {
 
-/// The default signature, called through the C API at its cheapest: names are looked up, the inputs are built
-/// once, each thread has one status, and nothing is checked. It has tenrill's default options.
+/// The default signature, called through the C API at its cheapest: names are looked up, the inputs
+/// are built once, each thread has one status, and nothing is checked. It has tenrill's default
+/// options.
 class PlainSession {
  public:
   PlainSession(const std::filesystem::path& folder, const tenrill::ModelInfo& info,

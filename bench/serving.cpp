@@ -31,7 +31,8 @@ void against_plain(std::string_view title, bool is_tuned) {
     comparison.report(each.name);
     logarithms += std::log(comparison.ratio());
   }
-  fmt::print("  geometric mean {:.2f}\n", std::exp(logarithms / static_cast<double>(models.size())));
+  fmt::print("  geometric mean {:.2f}\n",
+             std::exp(logarithms / static_cast<double>(models.size())));
 }
 
 // In rounds of about 20 ms, beside which a message to Python costs little.

@@ -48,7 +48,7 @@ struct Op {
   bool has_shared_name;
   Effect effect;  ///< Without that of the functions in its attributes.
   Control control;
-  bool is_run_in_turn = false;  ///< Whether it is a function with `runs_in_turn`.
+  bool is_run_in_turn = false;               ///< Whether it is a function with `runs_in_turn`.
   const detail::Callee* function = nullptr;  ///< The function that owns this, if it is one.
 };
 

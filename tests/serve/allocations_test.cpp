@@ -41,7 +41,8 @@ TEST(PreparedCall, AllocatesOnlyItsResultsHandles) {
 }  // namespace
 
 [[gnu::noinline]] void* operator new(std::size_t size) {
-  if (counted_file != nullptr && file_of(__builtin_return_address(0)) == counted_file) ++allocations;
+  if (counted_file != nullptr && file_of(__builtin_return_address(0)) == counted_file)
+    ++allocations;
   void* memory = std::malloc(std::max<std::size_t>(size, 1));
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
