@@ -108,7 +108,7 @@ class RandomProgram:
 
         def repeat(x, count):
             body = lambda i, y: (i + 1, tf.tanh(a(y)))  # noqa: E731
-            open_rows = [tf.TensorShape([]), tf.TensorShape([None, 4])]
+            open_rows = (tf.TensorShape([]), tf.TensorShape([None, 4]))
             return tf.while_loop(lambda i, _: i < count, body, (0, x), open_rows)[1]
 
         def scan(x):
@@ -158,7 +158,22 @@ def convolutions():
         shared = tf.nn.conv2d(tf.nn.elu(x * scale - 0.5), module.filters[2], 1, "SAME")
         return {"y": tf.nn.relu(shared + shift), "shared": shared}
 
-    save_stateless("convolutions", module, body, [48, 48, 3])
+    # Under oneDNN, Python itself fails on an empty batch.
+    save_stateless("convolutions", module, body, [48, 48, 3], batches=(1, 3))
+
+
+def open_convolutions():
+    """Images of any size."""
+    module = tf.Module()
+    module.filters = [weights(3, 2, 3, 8), weights(2, 3, 8, 4), weights(3, 3, 4, 2)]
+
+    def body(x):
+        x = tf.nn.conv2d(x, module.filters[0], 1, "VALID", dilations=[2, 3])
+        x = tf.nn.relu(tf.nn.conv2d(x, module.filters[1], [2, 3], "VALID") + 0.5)
+        return {"y": tf.nn.depthwise_conv2d(x, module.filters[2], [1, 2, 2, 1], "SAME")}
+
+    calls = [("serving_default", floats(2, 20 + i, 30 + i, 3)) for i in range(6)]
+    save("open", module, {"serving_default": (body, [None, None, None, 3])}, calls)
 
 
 def narrow_convolutions():
@@ -230,5 +245,5 @@ def noisy():
 
 for number in range(24):
     random_model(number)
-for make in [convolutions, narrow_convolutions, recurrent, dense, served, noisy]:
+for make in [convolutions, open_convolutions, narrow_convolutions, recurrent, dense, served, noisy]:
     make()

@@ -73,6 +73,15 @@ TEST(Optimizer, FoldsNormalisationAndPaddingIntoConvolutions) {
   EXPECT_THAT(done, HasSubstr("paddings absorbed: 1"));
 }
 
+TEST(Optimizer, ConvolvesImagesOfAnySizeAndEmptyBatches) {
+  for (const char* name : {"convolutions", "open"}) {
+    const tr::Model model = load(name);
+    expect_answers(model, recorded_calls(name));
+    const support::RecordedCall call = recorded_calls(name).at(0);
+    EXPECT_EQ(model(call.inputs.only()[":0"]).at("y").shape(), call.outputs.at("y")[":0"].shape());
+  }
+}
+
 TEST(Optimizer, WidensNarrowConvolutions) {
   EXPECT_THAT(checked("narrow"), HasSubstr("convolutions widened"));
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "serve/optimizer/cost.h"
+#include "serve/optimizer/simplify.h"
 
 namespace tenrill::optimizer {
 namespace {
@@ -49,6 +50,11 @@ Value followed_by(Dataflow& flow, const Node& convolution, const std::string& st
                   inputs, attributes);
 }
 
+// `reshaped` would see nothing to do.
+Value reshaped_anyway(Dataflow& flow, Node& node, Value sizes) {
+  return flow.add(node.name, "Reshape", {node.output(), sizes});
+}
+
 const Node* fusable(const Rewriter& pass, Value value, const std::vector<std::string>& steps) {
   const Node* node = pass.sole(value, value.node->op);
   return node != nullptr && is_onednn_convolution(*node) &&
@@ -77,6 +83,30 @@ std::optional<Value> fuse_onednn(Rewriter& pass, Node& node) {
       return followed_by(pass.flow, *convolution, node.op, std::nullopt);
   }
   return std::nullopt;
+}
+
+std::optional<Value> allow_empty_batch(Rewriter& pass, Node& node) {
+  if (!is_onednn_convolution(node)) return std::nullopt;
+  Dataflow& flow = pass.flow;
+  const Shape& result = node.outputs[0].shape;
+  if (result.is_fully_defined() && result.num_elements() > 0) return std::nullopt;
+  if (is_reshape_target(result))
+    return reshaped_anyway(flow, node, flow.int32_vector(result.dims()));
+  const Shape& filter = node.inputs[1].shape();
+  const Ints strides = node.integers("strides");
+  const Ints dilations = node.integers("dilations");
+  const bool is_depthwise = node.op.ends_with("DepthwiseConv2dNative");
+  Ints gained{0, 0, 0, (is_depthwise ? filter[2] * filter[3] : filter[3]) - filter[2]};
+  for (const int axis : {1, 2}) {
+    const auto at = static_cast<std::size_t>(axis);
+    gained[at] = strides.at(at) - 1;
+    if (node.get<std::string>("padding") == "VALID")
+      gained[at] -= (filter[axis - 1] - 1) * dilations.at(at);
+  }
+  const Value sizes = flow.add(node.name, "Shape", {node.inputs[0]});
+  const Value reach = flow.add(node.name, "AddV2", {sizes, flow.int32_vector(gained)});
+  return reshaped_anyway(flow, node,
+                         flow.add(node.name, "FloorDiv", {reach, flow.int32_vector(strides)}));
 }
 
 // BatchMatMulV3 has MatMul's kernel, and is the one product that TensorFlow never hands to oneDNN.

@@ -14,6 +14,8 @@ std::optional<Value> absorb_padding(Rewriter& pass, Node& node);
 std::optional<Value> widen_convolution(Rewriter& pass, Node& node);
 /// Gives a large convolution to oneDNN, with its bias and activation.
 std::optional<Value> fuse_onednn(Rewriter& pass, Node& node);
+/// Corrects the shape of such a convolution, whose kernel gives its input's for an empty batch.
+std::optional<Value> allow_empty_batch(Rewriter& pass, Node& node);
 /// Keeps a small product from oneDNN, which takes longer to start than it takes to compute.
 std::optional<Value> keep_small_product_plain(Rewriter& pass, Node& node);
 

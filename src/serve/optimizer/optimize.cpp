@@ -70,8 +70,10 @@ std::string threads_note(const std::string& signature, double limit, bool is_tun
 void choose_kernels(Rewriter pass, const Settings& settings, Notes& notes) {
   if (settings.widen.value_or(true))
     note_count(notes, "convolutions widened", pass.apply(widen_convolution));
-  if (settings.onednn.value_or(true) && can_use_onednn())
+  if (settings.onednn.value_or(true) && can_use_onednn()) {
     note_count(notes, "ops given to oneDNN", pass.apply(fuse_onednn));
+    pass.apply(allow_empty_batch);
+  }
   if (settings.grappler != true)
     note_count(notes, "small products kept from oneDNN", pass.apply(keep_small_product_plain));
 }
