@@ -18,6 +18,26 @@ std::string as_time(double seconds) {
   return fmt::format("{:.2f} us", seconds * 1e6);
 }
 
+// Some milliseconds of one side's work.
+class Round {
+ public:
+  explicit Round(const Work& work) : work_(work) {
+    work();
+    repeats_ = 1 + static_cast<int>(length / seconds_each(work, 1));
+  }
+
+  [[nodiscard]] double seconds() const {
+    // Short work would otherwise be timed on the caches that the other side left.
+    if (repeats_ > 1) work_();
+    return seconds_each(work_, repeats_);
+  }
+
+ private:
+  static constexpr double length = 0.005;
+  const Work& work_;
+  int repeats_ = 1;
+};
+
 }  // namespace
 
 double seconds_each(const Work& work, int repeats) {
@@ -32,18 +52,14 @@ double quantile(std::vector<double> values, double share) {
 }
 
 void Comparison::add_rounds(const Work& subject, const Work& baseline, int rounds) {
-  constexpr double round_seconds = 0.003;
-  const auto repeats_of = [](const Work& work) {
-    work();
-    return 1 + static_cast<int>(round_seconds / seconds_each(work, 1));
-  };
-  const int repeats = std::min(repeats_of(subject), repeats_of(baseline));
+  const Round of_subject(subject);
+  const Round of_baseline(baseline);
   std::mt19937 random(subject_.size());
   for (int round = 0; round < rounds; ++round) {
     const bool subject_first = random() % 2 == 0;
-    if (subject_first) subject_.push_back(seconds_each(subject, repeats));
-    baseline_.push_back(seconds_each(baseline, repeats));
-    if (!subject_first) subject_.push_back(seconds_each(subject, repeats));
+    if (subject_first) subject_.push_back(of_subject.seconds());
+    baseline_.push_back(of_baseline.seconds());
+    if (!subject_first) subject_.push_back(of_subject.seconds());
   }
 }
 

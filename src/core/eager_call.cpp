@@ -75,7 +75,7 @@ capi::EagerOp prepare(const Op& op, std::span<const Operand> inputs, const Attri
   all.merge(inferred_attributes(op, inputs));
   // Without it, TensorFlow runs a function as it is, unoptimised.
   if (op.function != nullptr) all.emplace("config_proto", context_config());
-  if (op.is_run_in_turn && !has_several_devices() && !std::getenv("EXP_J"))
+  if (op.is_run_in_turn && !has_several_devices())
     all.emplace("executor_type", std::string(fixed_order_executor));
   capi::EagerOp prepared(context(), eager_type(op));
   for (const auto& [name, value] : all) {

@@ -103,10 +103,8 @@ io::State restored_state(const optimizer::Outline& graph, const Restore& restore
 
   proto::GraphDef part = graph.extract(nodes);
   std::ranges::move(io::accessors(state).node, std::back_inserter(part.node));
-  SessionOptions options = source.options;
-  options.intra_op_threads = 1;
-  const SessionState session(std::make_shared<GraphState>(proto::serialize(part), part), options,
-                             {.grappler = false, .is_final = true});
+  const SessionState session(std::make_shared<GraphState>(proto::serialize(part), part),
+                             source.options, {.grappler = false, .is_final = true});
   run_restore(session, restore, source);
   io::read_state(session, state);
   return state;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "base/fail.h"
 #include "io/model_file.h"
@@ -14,8 +15,14 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Answers = std::vector<std::vector<Tensor>>;
 
-// Below this, a gain may be noise.
-constexpr double clear_gain = 1.03;
+// A smaller gain is not worth leaving the usual choice for.
+constexpr double clear_gain = 1.02;
+
+// A lower bound for the true median, by the sign test, which holds nineteen times in twenty.
+double least_median(const std::vector<double>& sorted) {
+  const auto count = static_cast<double>(sorted.size());
+  return sorted[static_cast<std::size_t>((count - (1.65 * std::sqrt(count))) / 2)];
+}
 
 class Tuner {
  public:
@@ -103,9 +110,9 @@ class Tuner {
       std::unique_ptr<Engine> engine = Engine::optimized(source_, definition_, state_, settings);
       if (engine->fingerprint() == best_->fingerprint()) return;
       require_same(answers(*engine));
-      const double gain = gain_of(*engine);
-      candidate.speed_up = report_.speed_up * gain;
-      candidate.kept = gain > least_gain;
+      const std::vector<double> gains = gains_of(*engine);
+      candidate.speed_up = report_.speed_up * gains[gains.size() / 2];
+      candidate.kept = least_median(gains) > least_gain;
       if (candidate.kept) {
         best_ = std::move(engine);
         report_.speed_up = candidate.speed_up;
@@ -151,16 +158,18 @@ class Tuner {
   }
 
   // In short rounds by turns, so that a swing in the machine's speed falls on both.
-  [[nodiscard]] double gain_of(const Engine& engine) const {
-    constexpr std::size_t least_rounds = 5;
+  [[nodiscard]] std::vector<double> gains_of(const Engine& engine) const {
+    constexpr std::size_t least_rounds = 9;
     std::vector<double> ratios;
     for (const auto end = Clock::now() + options_.time_each;
          ratios.size() < least_rounds || Clock::now() < end;) {
-      const double before = seconds_each(*best_);
-      ratios.push_back(before / seconds_each(engine));
+      const bool goes_first = ratios.size() % 2 == 0;
+      const double first = seconds_each(goes_first ? engine : *best_);
+      const double second = seconds_each(goes_first ? *best_ : engine);
+      ratios.push_back(goes_first ? second / first : first / second);
     }
     std::ranges::sort(ratios);
-    return ratios[ratios.size() / 2];
+    return ratios;
   }
 
   const detail::BoundSignature& signature_;

@@ -191,6 +191,28 @@ def narrow_convolutions():
     save_stateless("narrow", module, body, [40, 301, 8], batches=(1, 2))
 
 
+def thin():
+    """Images of few channels, and the search for empty strings that feature columns make."""
+    module = tf.Module()
+    shift, statistics = floats(3), [floats(1), floats(1), floats(1), np.float32([0.7])]
+
+    def body(x):
+        x = tf.compat.v1.nn.fused_batch_norm(x, *statistics, is_training=False)[0]
+        moved = [tf.pad(x[:, :, i:], [[0, 0], [0, 0], [0, i], [0, 0]]) for i in range(3)]
+        y = tf.nn.bias_add(tf.concat(moved, -1), shift)
+        words = tf.where(x[:, 0] > 0.3, "a", "")
+        return {
+            "framed": tf.pad(y, [[0, 0], [2, 1], [1, 3], [0, 0]]),
+            "taller": tf.pad(y, [[0, 0], [0, 2], [0, 0], [0, 0]]),
+            "deeper": tf.pad(y, [[0, 0], [0, 0], [0, 0], [1, 0]]),
+            "stacked": tf.concat(moved, 1),
+            "is_empty": tf.equal(words, ""),
+            "is_word": tf.not_equal(words, ""),
+        }
+
+    save_stateless("thin", module, body, [100, 110, 1], batches=(1, 2))
+
+
 def recurrent():
     module = tf.Module()
     module.inner, module.outer, module.heads = weights(5, 6), weights(6, 6), weights(6, 2, 3)
@@ -245,5 +267,14 @@ def noisy():
 
 for number in range(24):
     random_model(number)
-for make in [convolutions, open_convolutions, narrow_convolutions, recurrent, dense, served, noisy]:
+for make in [
+    convolutions,
+    open_convolutions,
+    narrow_convolutions,
+    thin,
+    recurrent,
+    dense,
+    served,
+    noisy,
+]:
     make()

@@ -86,6 +86,10 @@ TEST(Optimizer, WidensNarrowConvolutions) {
   EXPECT_THAT(checked("narrow"), HasSubstr("convolutions widened"));
 }
 
+TEST(Optimizer, WorksOnWholeRowsOfImagesWithFewChannels) {
+  EXPECT_THAT(checked("thin"), HasSubstr("short last axes lengthened: 6"));
+}
+
 TEST(Optimizer, UnrollsAShortLoop) {
   const std::string done = checked("recurrent");
   EXPECT_THAT(done, HasSubstr("loops unrolled: 1"));

@@ -63,7 +63,7 @@ std::int64_t best_group(const Node& convolution, const Slide& row) {
   for (const std::int64_t group : {1, 2, 4, 8, 16, 32}) {
     const std::int64_t step = group * row.stride;
     const std::int64_t window = rounded_up(row.window + step - row.stride, step);
-    const double weights = elements_of({window, step, filter[2], group, filter[3]});
+    const double weights = elements_of(Shape{window, step, filter[2], group, filter[3]});
     const double cost = effort(static_cast<double>(rounded_up(row.results, group)) * weights,
                                step * filter[2], group * filter[3]);
     if (cost < least && weights * static_cast<double>(filter[0]) <= most_weights) {
@@ -124,8 +124,6 @@ std::optional<Value> absorb_padding(Rewriter& pass, Node& node) {
 std::optional<Value> widen_convolution(Rewriter& pass, Node& node) {
   constexpr double least_multiplications = 200'000;
   if (node.op != "Conv2D" || multiplications_of(node) < least_multiplications) return std::nullopt;
-  if (const char* e = std::getenv("EXP_W"); e && node.inputs[1].shape()[3] > std::atoi(e))
-    return std::nullopt;
   const Shape& image = node.inputs[0].shape();
   const auto slides = slides_of(node, image);
   const auto padding = node.get<std::string>("padding");

@@ -21,39 +21,35 @@ double microseconds_of(const Node& node) {
       is_among(node.op,
                "Cholesky Eig LogMatrixDeterminant Lu MatrixDeterminant MatrixInverse MatrixSolve "
                "MatrixSolveLs MatrixSquareRoot MatrixTriangularSolve Qr SelfAdjointEigV2 Svd");
-  const auto pass_over = [&](DType dtype, const Shape& shape) {
-    if (dtype == DType::string) return elements_of(shape) * per_string;
-    return elements_of(shape) * (factorises ? per_factorised_element : per_element);
+  const auto pass_over = [&](const Node::Output& output) {
+    if (output.dtype == DType::string) return elements_of(output) * per_string;
+    return elements_of(output) * (factorises ? per_factorised_element : per_element);
   };
   double written = 0;
-  for (const Node::Output& output : node.outputs) written += pass_over(output.dtype, output.shape);
+  for (const Node::Output& output : node.outputs) written += pass_over(output);
   double read = 0;
   for (const Value& input : node.inputs) {
-    if (input.constant() == nullptr) read = std::max(read, pass_over(input.dtype(), input.shape()));
+    if (input.constant() == nullptr)
+      read = std::max(read, pass_over(input.node->outputs[input.index]));
   }
   return per_op + (multiplications_of(node) * per_multiplication) + std::max(read, written);
 }
 
 }  // namespace
 
-double elements_of(const Shape& shape) {
-  double count = 1;
-  for (const std::int64_t size : shape) count *= std::abs(static_cast<double>(size));
-  return count;
-}
-
 double multiplications_of(const Node& node) {
   if (node.inputs.size() < 2 || node.outputs.empty()) return 0;
-  const double results = elements_of(node.outputs[0].shape);
+  const double results = elements_of(node.outputs[0]);
   const Shape& weights = node.inputs[1].shape();
   const auto has = [&](std::string_view part) { return node.op.find(part) != std::string::npos; };
   if (weights.dims().size() < 2) return 0;
   if (has("DepthwiseConv")) return results * elements_of(Shape::from_dims(weights.dims().first(2)));
   if (has("Conv"))
-    return results * elements_of(weights) / std::max(1.0, elements_of({weights[-1]}));
+    return results * elements_of(weights) /
+           std::max(1.0, std::abs(static_cast<double>(weights[-1])));
   if (!has("MatMul") && node.op != "Einsum") return 0;
   // Of an m-by-k times a k-by-n matrix, it is the root of mk * kn * mn.
-  return std::sqrt(elements_of(node.inputs[0].shape()) * elements_of(weights) * results);
+  return std::sqrt(elements_of(node.inputs[0]) * elements_of(node.inputs[1]) * results);
 }
 
 Cost estimate(const Entry& entry) {

@@ -6,9 +6,6 @@
 // about.
 namespace tenrill::optimizer {
 
-/// The number of elements.
-double elements_of(const Shape& shape);
-
 /// The multiplications of a convolution or a matrix product; 0 for other nodes.
 double multiplications_of(const Node& node);
 

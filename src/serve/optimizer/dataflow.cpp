@@ -1,6 +1,7 @@
 #include "serve/optimizer/dataflow.h"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "base/fail.h"
@@ -32,6 +33,16 @@ std::string key_of(const Node& node) {
 
 bool is_small(const Tensor& value) {
   return value.dtype() != DType::string && byte_size(value.dtype(), value.shape()) <= small_bytes;
+}
+
+// A Reshape can hide known sizes in an unknown one, which later nodes then pass on.
+double open_sizes_of(const Node& node, const Shape& result) {
+  if (result.is_fully_defined() || !result.has_rank()) return 1;
+  if (node.op == "Reshape") return elements_of(node.inputs[0]) / std::max(elements_of(result), 1.0);
+  double most = 1;
+  for (const Value& input : node.inputs)
+    most = std::max(most, input.node->outputs[input.index].open_sizes);
+  return most;
 }
 
 }  // namespace
@@ -117,6 +128,7 @@ void Dataflow::infer(Node& node, const Op& op) {
   for (int index = 0; index < capi::output_count(twin); ++index) {
     const capi::Output output{twin, index};
     node.outputs.push_back({capi::dtype_of(output), probes_.shape_of(output), output});
+    node.outputs.back().open_sizes = open_sizes_of(node, node.outputs.back().shape);
   }
   const auto is_set = [&](const proto::AttrDef& each) {
     return node.attributes.contains(each.name);
@@ -199,6 +211,18 @@ std::vector<Node*> in_order(std::span<const Entry> entries) {
   }
   return order;
 }
+
+double elements_of(const Shape& shape) {
+  double count = 1;
+  for (const std::int64_t size : shape) count *= std::abs(static_cast<double>(size));
+  return count;
+}
+
+double elements_of(const Node::Output& output) {
+  return elements_of(output.shape) * output.open_sizes;
+}
+
+double elements_of(Value value) { return elements_of(value.node->outputs[value.index]); }
 
 std::size_t byte_size(DType dtype, const Shape& shape) {
   constexpr std::size_t a_string = 32;

@@ -47,6 +47,7 @@ struct Node {
     Shape shape;
     capi::Output probe = {};   ///< Its twin in the graph that infers shapes.
     Tensor partly_known = {};  ///< For a list of sizes: those that are known, and `unknown_size`.
+    double open_sizes = 1;     ///< What its unknown sizes multiply to, if the inputs' are 1.
   };
 
   std::string name;  ///< For messages. It need not be unique.
@@ -123,6 +124,13 @@ class Dataflow {
 
 /// The nodes that the entries need, each after those that it needs.
 std::vector<Node*> in_order(std::span<const Entry> entries);
+
+/// The number of elements, with 1 for each size that is unknown.
+double elements_of(const Shape& shape);
+
+/// The number of elements, if each unknown size of the entry's inputs is 1.
+double elements_of(const Node::Output& output);
+double elements_of(Value value);
 
 /// How many bytes a tensor's elements take, roughly for strings.
 std::size_t byte_size(DType dtype, const Shape& shape);

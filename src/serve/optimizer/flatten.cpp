@@ -49,8 +49,12 @@ class Flattener {
     effects_.order = {};
     Scope scope(graph_, nullptr);
     Entry entry;
+    // Signatures that take the same then share their nodes, as the two in a Keras export do. A
+    // second entry for one signature keeps its own, since XLA may get them.
+    const bool shares = entered_.insert(signature.name).second;
     for (const TensorInfo& input : signature.inputs) {
-      entry.inputs.push_back(placeholder(input));
+      entry.inputs.push_back(shares && !input.optional ? shared_placeholder(input)
+                                                       : placeholder(input));
       scope.give(input.graph_name, entry.inputs.back());
     }
     run(graph_.needed(roots_of(signature), [&](std::string_view in) { return scope.is_given(in); }),
@@ -78,6 +82,12 @@ class Flattener {
       }
     }
     return flow_.adopt(std::move(node)).output();
+  }
+
+  Value shared_placeholder(const TensorInfo& input) {
+    Value& value = placeholders_[fmt::format("{} {} {}", to_string(input.dtype),
+                                             to_string(input.shape), input.name)];
+    return value.node != nullptr ? value : value = placeholder(input);
   }
 
   void run(const NodeDefs& nodes, Scope& scope) {
@@ -250,6 +260,8 @@ class Flattener {
   Flattened& result_;
   Dataflow& flow_;
   Effects effects_;
+  Names entered_;
+  std::unordered_map<std::string, Value> placeholders_;
   std::unordered_map<const NodeDef*, Value> constants_;
   std::unordered_map<const FunctionDef*, NodeDefs> schedules_;
   std::size_t visited_ = 0;

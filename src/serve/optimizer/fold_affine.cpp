@@ -120,6 +120,15 @@ std::optional<Value> fold_affine(Rewriter& pass, Node& node) {
   if (!affine && !is_activation) return std::nullopt;
   const Value x = affine ? affine->x : node.inputs[0];
   const Node* reshape = pass.sole(x, "Reshape");
+  // Normalising one channel is far slower than multiplying by one number.
+  if (affine && affine->scale.size() == 1 && node.op.starts_with("FusedBatchNorm") &&
+      x.dtype() == DType::float32) {
+    Dataflow& flow = pass.flow;
+    if (const std::optional<Value> folded = fold_into(pass, node.name, *affine)) return folded;
+    return flow.add(node.name, "AddV2",
+                    {flow.add(node.name, "Mul", {x, vector_constant(flow, affine->scale, {})}),
+                     vector_constant(flow, affine->shift, {})});
+  }
   if (reshape == nullptr) return affine ? fold_into(pass, node.name, *affine) : std::nullopt;
 
   // Through a Reshape, where the activation can then be fused as well.

@@ -12,6 +12,8 @@ bool can_use_onednn();
 std::optional<Value> absorb_padding(Rewriter& pass, Node& node);
 /// Gives a convolution with few channels more of them, by treating neighbours in a row as one.
 std::optional<Value> widen_convolution(Rewriter& pass, Node& node);
+/// Pads, joins or shifts images that have few channels by whole rows.
+std::optional<Value> lengthen_last_axis(Rewriter& pass, Node& node);
 /// Gives a large convolution to oneDNN, with its bias and activation.
 std::optional<Value> fuse_onednn(Rewriter& pass, Node& node);
 /// Corrects the shape of such a convolution, whose kernel gives its input's for an empty batch.

@@ -46,7 +46,9 @@ void choose(Settings& settings, const std::vector<Cost>& costs, Notes& notes) {
          branches ? "much of its work can run side by side"
                   : "handing its ops to other threads would cost more than it saves");
   settle(settings.grappler, has_functions, "TensorFlow's optimiser runs as well",
-         "TensorFlow's optimiser is skipped", "it pays for the loops and branches that remain");
+         "TensorFlow's optimiser is skipped",
+         has_functions ? "it pays for the loops and branches that remain"
+                       : "no loops or branches remain");
 }
 
 // An op has to be this long, by the estimate, to make up for waking other threads.
@@ -68,8 +70,10 @@ std::string threads_note(const std::string& signature, double limit, bool is_tun
 }
 
 void choose_kernels(Rewriter pass, const Settings& settings, Notes& notes) {
-  if (settings.widen.value_or(true))
+  if (settings.widen.value_or(true)) {
     note_count(notes, "convolutions widened", pass.apply(widen_convolution));
+    note_count(notes, "short last axes lengthened", pass.apply(lengthen_last_axis));
+  }
   if (settings.onednn.value_or(true) && can_use_onednn()) {
     note_count(notes, "ops given to oneDNN", pass.apply(fuse_onednn));
     pass.apply(allow_empty_batch);

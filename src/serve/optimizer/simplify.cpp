@@ -1,5 +1,7 @@
 #include "serve/optimizer/simplify.h"
 
+#include <tenrill/core/literal.h>
+
 #include <algorithm>
 
 namespace tenrill::optimizer {
@@ -9,6 +11,12 @@ bool is_scalar_float(Value value, float number) {
   const Tensor* known = value.constant();
   return known != nullptr && known->dtype() == DType::float32 && known->rank() == 0 &&
          known->item<float>() == number;
+}
+
+bool is_empty_string(Value value) {
+  const Tensor* known = value.constant();
+  return known != nullptr && known->dtype() == DType::string && known->rank() == 0 &&
+         known->item<std::string>().empty();
 }
 
 bool is_within(const Shape& shape, const Shape& bound) {
@@ -31,6 +39,11 @@ std::optional<Values> simplify_arithmetic(Dataflow& flow, Node& node) {
   }
   if (node.op == "Pow" && is_scalar_float(node.inputs[1], 2)) {
     return Values{flow.add(node.name, "Square", {node.inputs[0]})};
+  }
+  // Feature columns look for padding so, and comparing copies each string.
+  if (is_among(node.op, "Equal NotEqual") && is_empty_string(node.inputs[1])) {
+    const Value lengths = flow.add(node.name, "StringLength", {node.inputs[0]});
+    return Values{flow.add(node.name, node.op, {lengths, flow.constant(tensor(0))})};
   }
   return std::nullopt;
 }
