@@ -40,23 +40,48 @@ bool names_functions(const NodeDef& node) {
   });
 }
 
+// Signatures can be the same only if this is. A default belongs to one signature.
+std::string kind_of(const SignatureInfo& signature) {
+  std::string kind;
+  for (const auto* ends : {&signature.inputs, &signature.outputs}) {
+    for (const TensorInfo& end : *ends) {
+      kind += fmt::format("{}{} {} ", to_string(end.dtype), to_string(end.shape),
+                          end.optional ? signature.name : "");
+    }
+    kind += "-> ";
+  }
+  return kind;
+}
+
 class Flattener {
  public:
   Flattener(const Outline& graph, const State& state, const Names& changing, Flattened& result)
       : graph_(graph), result_(result), flow_(*result.flow), effects_(result, state, changing) {}
 
+  // Signatures that compute the same share their nodes, as the two in a Keras export do. A second
+  // entry for one signature keeps its own, since XLA may get them.
   Entry enter(const SignatureInfo& signature) {
+    const std::string key = kind_of(signature);
+    const auto alike = entered_.find(key);
+    if (names_.insert(signature.name).second && alike != entered_.end()) {
+      const std::pair counts(result_.calls, result_.loops);
+      Entry entry = enter(signature, alike->second.inputs);
+      std::tie(result_.calls, result_.loops) = counts;
+      if (entry.outputs == alike->second.outputs && entry.effects == alike->second.effects)
+        return entry;
+    }
+    Values inputs;
+    for (const TensorInfo& input : signature.inputs) inputs.push_back(placeholder(input));
+    return entered_[key] = enter(signature, inputs);
+  }
+
+ private:
+  Entry enter(const SignatureInfo& signature, const Values& inputs) {
     effects_.order = {};
     Scope scope(graph_, nullptr);
-    Entry entry;
-    // Signatures that take the same then share their nodes, as the two in a Keras export do. A
-    // second entry for one signature keeps its own, since XLA may get them.
-    const bool shares = entered_.insert(signature.name).second;
-    for (const TensorInfo& input : signature.inputs) {
-      entry.inputs.push_back(shares && !input.optional ? shared_placeholder(input)
-                                                       : placeholder(input));
-      scope.give(input.graph_name, entry.inputs.back());
-    }
+    Entry entry{inputs, {}};
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      scope.give(signature.inputs[i].graph_name, inputs[i]);
     run(graph_.needed(roots_of(signature), [&](std::string_view in) { return scope.is_given(in); }),
         scope);
     for (const TensorInfo& output : signature.outputs)
@@ -65,7 +90,6 @@ class Flattener {
     return entry;
   }
 
- private:
   Value placeholder(const TensorInfo& input) {
     const NodeDef* saved = graph_.find(input.graph_name);
     if (saved == nullptr) fail("it has no tensor \"{}\"", input.graph_name);
@@ -82,12 +106,6 @@ class Flattener {
       }
     }
     return flow_.adopt(std::move(node)).output();
-  }
-
-  Value shared_placeholder(const TensorInfo& input) {
-    Value& value = placeholders_[fmt::format("{} {} {}", to_string(input.dtype),
-                                             to_string(input.shape), input.name)];
-    return value.node != nullptr ? value : value = placeholder(input);
   }
 
   void run(const NodeDefs& nodes, Scope& scope) {
@@ -260,8 +278,8 @@ class Flattener {
   Flattened& result_;
   Dataflow& flow_;
   Effects effects_;
-  Names entered_;
-  std::unordered_map<std::string, Value> placeholders_;
+  Names names_;
+  std::unordered_map<std::string, Entry> entered_;
   std::unordered_map<const NodeDef*, Value> constants_;
   std::unordered_map<const FunctionDef*, NodeDefs> schedules_;
   std::size_t visited_ = 0;
