@@ -168,6 +168,9 @@ CLI::App* add_optimize(CLI::App& parent, OptimizeCommand& command) {
       "optimize", "Find the fastest way to run a model here, and save it as a SavedModel");
   add_model_options(*app, command.model, command.inputs);
   app->add_option("OUT", command.output, "The folder to write")->type_name("")->required();
+  app->add_option("--tolerance", command.tolerance,
+                  "How far a float may be from the original's (default: 1e-4)")
+      ->type_name("NUMBER");
   return app->footer(optimize_footer);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tenrill/serve/tune.h>
+
 #include <tenrill/core/session_options.h>
 
 #include <optional>
@@ -60,6 +62,7 @@ struct OptimizeCommand {
   ModelArguments model;
   InputArguments inputs;
   std::string output;
+  double tolerance = TuneOptions().tolerance;
 };
 
 using Command = std::variant<HelpCommand, VersionCommand, InspectCommand, RunCommand, BenchCommand,

@@ -16,7 +16,7 @@ TuneReport tune(const Model& model, const OptimizeCommand& command) {
   if (!has_inputs(command.inputs) && !inputs.empty()) {
     note("tuning on made-up inputs, with 1 for each open size. --inputs gives real ones.");
   }
-  return model.tune(inputs, {.signature = signature.name()});
+  return model.tune(inputs, {.signature = signature.name(), .tolerance = command.tolerance});
 }
 
 std::string line_for(const TuneCandidate& candidate) {
@@ -35,11 +35,7 @@ void execute(const OptimizeCommand& command) {
   std::string text;
   for (const TuneCandidate& candidate : report.candidates) text += line_for(candidate);
   if (const TuneCandidate& first = report.candidates.at(0); !first.kept) {
-    fail(ErrorCode::failed_precondition, "nothing was written, since the model {}",
-         first.refusal.starts_with("output")
-             ? "gives other answers once optimised, as one that draws random numbers does: " +
-                   first.refusal
-             : first.refusal);
+    fail(ErrorCode::failed_precondition, "nothing was written, since the model {}", first.refusal);
   }
   model.save_optimized(command.output);
   print(text + fmt::format("Wrote {}, which is {:.2f}x as fast as the graph as it was saved.\n",

@@ -16,6 +16,9 @@ class AtomicFolder {
   /// Where to put the files meanwhile.
   [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
 
+  /// What it will replace, with links and ".." resolved.
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+
   /// Flushes the files to the disk, and replaces whatever folder is at the target.
   void commit() const;
 

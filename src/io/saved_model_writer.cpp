@@ -3,17 +3,21 @@
 #include <tenrill/core/literal.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.h"
 #include "io/atomic_file.h"
 #include "io/atomic_folder.h"
 #include "io/files.h"
+#include "io/model_file.h"
 
 namespace tenrill::io {
 namespace {
 
 namespace fs = std::filesystem;
 using Nodes = std::vector<proto::NodeDef>;
+
+constexpr std::string_view own_mark = "tenrill";
 
 // A graph that was written before may have some of these names.
 std::string free_scope(const Nodes& nodes) {
@@ -126,31 +130,50 @@ void add_assets(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string
   meta_graph.collection_def["saved_model_main_op"].node_list.value = {scope + "init"};
 }
 
+// The files of a model that was written here; none for any other.
+std::set<fs::path> own_files(const fs::path& folder, const SavedModelContents& contents) {
+  std::optional<proto::SavedModel> model;
+  try {
+    model = read_model_file(folder / "saved_model.pb").saved_model;
+  } catch (const Error&) {
+    return {};
+  }
+  if (!model || model->meta_graphs.size() != 1 ||
+      model->meta_graphs[0].meta_info_def.meta_graph_version != own_mark) {
+    return {};
+  }
+  std::set<fs::path> files{"saved_model.pb", "variables/variables.index",
+                           "variables/variables.data-00000-of-00001"};
+  for (const auto& [name, text] : contents.other_files) files.insert(name);
+  for (const proto::AssetFileDef& asset : model->meta_graphs[0].asset_file_def)
+    files.insert(fs::path("assets") / asset.filename);
+  return files;
+}
+
 void require_replaceable(const fs::path& folder, const SavedModelContents& contents) {
   if (!fs::exists(folder)) return;
   if (!fs::is_directory(folder)) fail(ErrorCode::already_exists, "it is a file, not a folder");
-  const std::vector<std::string> names = list_folder(folder);
-  const auto is_own = [&](const std::string& name) { return contents.other_files.contains(name); };
-  const auto is_written = [&](const std::string& name) {
-    return is_own(name) || name == "saved_model.pb" || name == "variables" || name == "assets";
-  };
-  if (!names.empty() &&
-      (!std::ranges::all_of(names, is_written) ||
-       std::ranges::count_if(names, is_own) != std::ssize(contents.other_files))) {
-    fail(ErrorCode::already_exists,
-         "the folder has files that tenrill did not write: {}. Choose another.",
-         quoted_list(names));
+  const std::set<fs::path> own = own_files(folder, contents);
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const fs::path name = entry->path().lexically_relative(folder);
+    if (own.contains(name)) {
+      entry.disable_recursion_pending();
+    } else if (own.empty() || (name != "assets" && name != "variables")) {
+      fail(ErrorCode::already_exists,
+           "the folder has \"{}\", which tenrill did not write. Choose another.", name.string());
+    }
   }
 }
 
 }  // namespace
 
 void write_saved_model(const fs::path& folder, SavedModelContents contents) try {
-  require_replaceable(folder, contents);
-  AtomicFolder draft(folder);
+  const AtomicFolder draft(folder);
+  require_replaceable(draft.target(), contents);
   proto::SavedModel model;
   model.saved_model_schema_version = 1;
   proto::MetaGraphDef& meta_graph = model.meta_graphs.emplace_back();
+  meta_graph.meta_info_def.meta_graph_version = own_mark;
   meta_graph.meta_info_def.tags = contents.tags;
   meta_graph.meta_info_def.tensorflow_version = capi::api().version;
   meta_graph.signature_def = contents.signatures;
@@ -166,6 +189,7 @@ void write_saved_model(const fs::path& folder, SavedModelContents contents) try 
   meta_graph.graph_def = proto::serialize(contents.graph);
   write_file(draft.path() / "saved_model.pb", proto::serialize(model));
   for (const auto& [name, text] : contents.other_files) write_file(draft.path() / name, text);
+  require_replaceable(draft.target(), contents);  // again, since writing can take long
   draft.commit();
 } catch (const fs::filesystem_error& error) {
   fail_with_errno(error.code().value(), fmt::format("use \"{}\"", error.path1().string()));

@@ -155,10 +155,12 @@ struct SavedObjectGraph : Message {
 };
 
 struct MetaInfoDef : Message {
+  std::string meta_graph_version;
   std::vector<std::string> tags;
   std::string tensorflow_version;
 
   static void fields(auto& self, auto&& field) {
+    field(1, self.meta_graph_version);
     field(4, self.tags);
     field(5, self.tensorflow_version);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <vector>
 
 #include "base/fail.h"
 
@@ -22,14 +23,19 @@ std::string float_difference(const Tensor& given, const Tensor& expected, double
   };
   const std::span<const T> ours = parts(given);
   const std::span<const T> theirs = parts(expected);
-  double scale = 0;
-  for (const T part : theirs) scale = std::fmax(scale, std::abs(real(part)));
+  std::vector<double> sizes{0};
+  for (const T part : theirs) {
+    if (std::isfinite(real(part))) sizes.push_back(std::abs(real(part)));
+  }
+  const auto middle = sizes.begin() + (std::ssize(sizes) / 2);
+  std::ranges::nth_element(sizes, middle);
+  // Rounding leaves an error that follows the typical value, also in one that happens to be small.
+  const double floor = std::max(std::min(std::ranges::max(sizes), 1.0), *middle / 10);
   for (std::size_t i = 0; i < ours.size(); ++i) {
     const double a = real(ours[i]);
     const double b = real(theirs[i]);
-    const bool is_close = std::isfinite(b)
-                              ? std::abs(a - b) <= tolerance * (std::abs(b) + std::min(scale, 1.0))
-                              : a == b || (std::isnan(a) && std::isnan(b));
+    const bool is_close = std::isfinite(b) ? std::abs(a - b) <= tolerance * (std::abs(b) + floor)
+                                           : a == b || (std::isnan(a) && std::isnan(b));
     if (!is_close) return fmt::format("has {:.7g} for {:.7g}", a, b);
   }
   return "";

@@ -55,8 +55,8 @@ Engine::Engine(const Source& source, std::shared_ptr<GraphState> graph, std::str
   }
 }
 
-std::unique_ptr<Engine> Engine::as_saved(const Source& source, State state, std::string reason,
-                                         bool is_stateful) {
+std::unique_ptr<Engine> Engine::as_saved(const Source& source, const State& state,
+                                         std::string reason, bool is_stateful) {
   auto engine = std::make_unique<Engine>(
       source, import_graph(source, io::parse_graph_def(source.graph_def), io::accessors(state)),
       std::move(reason), is_stateful);

@@ -48,8 +48,8 @@ class Engine {
   Engine(const Source& source, std::shared_ptr<GraphState> graph, std::string reason,
          bool is_stateful);
   /// As above, with the state of another engine.
-  static std::unique_ptr<Engine> as_saved(const Source& source, io::State state, std::string reason,
-                                          bool is_stateful);
+  static std::unique_ptr<Engine> as_saved(const Source& source, const io::State& state,
+                                          std::string reason, bool is_stateful);
   /// Throws if the graph cannot be optimised. `is_profiled` makes it time each op.
   static std::unique_ptr<Engine> optimized(const Source& source, const proto::GraphDef& definition,
                                            io::State state, Settings settings,

@@ -43,7 +43,7 @@ Settings settings_from(const Json& json) {
   for (const auto& [name, member] : switches) {
     if (json.contains(name)) settings.*member = json.at(name).get<bool>();
   }
-  settings.xla = json.value("xla", false);
+  settings.xla = json.value("xla", std::set<std::string>());
   if (!json.contains("shapes")) return settings;
   for (const auto& [signature, inputs] : json.at("shapes").get_ref<const Json::object_t&>()) {
     auto& shapes = settings.shapes[signature];
@@ -75,7 +75,8 @@ Settings read_settings(const std::filesystem::path& folder) {
 }
 
 std::string to_json(const Settings& settings) {
-  Json json{{"version", format_version}, {"xla", settings.xla}};
+  Json json{{"version", format_version}};
+  if (!settings.xla.empty()) json["xla"] = settings.xla;
   for (const auto& [name, member] : switches) {
     if (const std::optional<bool> value = settings.*member) json[name] = *value;
   }

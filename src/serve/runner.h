@@ -46,9 +46,10 @@ class Runner {
   /// That graph, with no session.
   [[nodiscard]] const GraphState& saved_graph() const;
 
- private:
+  /// Moves the signatures and their state to that graph, for good.
   void fall_back(const std::string& reason) const;
 
+ private:
   Source source_;
   mutable std::mutex turnstile_;  // or a stream of calls would keep `exclusive` waiting for ever
   mutable std::shared_mutex mutex_;

@@ -15,7 +15,7 @@
 namespace tenrill {
 namespace {
 
-const ServiceOptions& checked(const ServiceOptions& options) {
+ServiceOptions checked(const ServiceOptions& options) {
   if (options.max_batch == 0 || options.max_queue == 0) {
     fail("Service: max_batch is {} and max_queue {}; expected 1 or more", options.max_batch,
          options.max_queue);
@@ -29,13 +29,26 @@ const ServiceOptions& checked(const ServiceOptions& options) {
   return options;
 }
 
-void require_same_inputs(const Signature& next, const Signature& current) {
-  const auto text = [](const TensorInfo& input) {
-    return fmt::format("{}: {}", input.name, to_string(input.dtype));
+// What the current model's clients send has to fit the next, and what they read has to be there.
+void require_same_clients(const Signature& next, const Signature& current) {
+  const auto text = [](const TensorInfo& end) {
+    return fmt::format("{}: {}", end.name, describe(end.dtype, end.shape));
   };
-  if (!std::ranges::equal(next.inputs(), current.inputs(), {}, text, text)) {
-    fail("Service::swap_model: the new model takes {}; expected {}",
+  const auto is_alike = [](const TensorInfo& now, const TensorInfo& was) {
+    return now.name == was.name && now.dtype == was.dtype && (now.optional || !was.optional);
+  };
+  const auto fits = [&](const TensorInfo& now, const TensorInfo& was) {
+    return is_alike(now, was) && now.shape.is_compatible_with(was.shape);
+  };
+  if (!std::ranges::equal(next.inputs(), current.inputs(), fits)) {
+    fail("Service::swap_model: the new model takes {}; expected {}, and the same to be optional",
          quoted_list(next.inputs(), text), quoted_list(current.inputs(), text));
+  }
+  for (const TensorInfo& was : current.outputs()) {
+    if (std::ranges::none_of(next.outputs(), [&](const auto& now) { return is_alike(now, was); })) {
+      fail("Service::swap_model: the new model gives {}; expected \"{}\" among them",
+           quoted_list(next.outputs(), text), text(was));
+    }
   }
 }
 
@@ -88,10 +101,11 @@ class Service::State {
     return answer;
   }
 
-  void swap(const Signature& signature) {
-    require_same_inputs(signature, batcher()->signature());
+  void serve(const Signature& signature) {
+    require_same_clients(signature, batcher()->signature());
     auto next = std::make_shared<Batcher>(signature, options_.max_batch > 1);
-    signature.warmup();
+    const detail::BoundSignature& bound = detail::SignatureAccess::bound(signature);
+    bound.runner().prepare(bound.index());
     const std::scoped_lock lock(mutex_);
     batcher_.swap(next);  // the old model is freed after the lock
   }
@@ -105,7 +119,7 @@ class Service::State {
     const std::scoped_lock lock(mutex_);
     ServiceStats stats = stats_;
     stats.waiting = queue_.size();
-    stats.batching_stopped = batcher_->why_stopped();
+    stats.why_batching_stopped = batcher_->why_stopped();
     return stats;
   }
 
@@ -194,7 +208,7 @@ std::future<TensorMap> Service::submit(const TensorMap& inputs) const {
   return state_->submit(inputs);
 }
 
-void Service::swap_model(const Signature& signature) { state_->swap(signature); }
+void Service::swap_model(const Signature& signature) { state_->serve(signature); }
 
 void Service::swap_model(const Model& model) {
   swap_model(model.signature(state_->batcher()->signature().name()));

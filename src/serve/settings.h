@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "proto/wire.h"
@@ -18,7 +19,7 @@ struct Settings {
   std::optional<bool> grappler = {};        ///< Run TensorFlow's own optimiser as well.
   std::optional<bool> onednn = {};          ///< Give large ops to oneDNN.
   std::optional<bool> widen = {};           ///< Widen convolutions that have few channels.
-  bool xla = false;                         ///< Compile the graphs for `shapes`.
+  std::set<std::string> xla = {};           ///< The signatures whose `shapes` are compiled.
   /// By signature and input, shapes that get a graph of their own.
   proto::Map<proto::Map<Shape>> shapes = {};
 };

@@ -49,8 +49,18 @@ class Tuner {
     definition_ = io::parse_graph_def(source_.graph_def);
     best_ = Engine::as_saved(source_, state_, "it measured fastest", is_stateful_);
     expected_ = answers(*best_);
+    const std::string varied =
+        first_difference(answers(*Engine::as_saved(source_, state_, "", is_stateful_)));
+    if (!varied.empty()) {
+      return {
+          {{"optimised", 0, false,
+            "gives other answers each time, as one that draws random numbers does: " + varied}}};
+    }
     consider("optimised", settings, 0);
-    if (!best_->is_optimized()) return report_;
+    if (!best_->is_optimized()) {
+      runner.fall_back("tuning found that it " + report_.candidates.at(0).refusal);
+      return report_;
+    }
     search();
     runner.exclusive([&](std::unique_ptr<Engine>& engine) {
       if (!engine->is_optimized()) return;
@@ -98,10 +108,11 @@ class Tuner {
     flip(&Settings::calling_thread, "the calling thread", "TensorFlow's threads");
 
     Settings compiled = best_->settings();
-    compiled.xla = !compiled.xla;
+    const bool was_compiled = compiled.xla.erase(signature_.info().name) > 0;
+    if (!was_compiled) compiled.xla.insert(signature_.info().name);
     compiled.grappler = false;  // it would take a loop apart, which XLA then refuses
     compiled.shapes = fixed.shapes;
-    consider(compiled.xla ? "XLA" : "no XLA", compiled, clear_gain * clear_gain);
+    consider(was_compiled ? "no XLA" : "XLA", compiled, clear_gain * clear_gain);
   }
 
   void consider(std::string name, const Settings& settings, double least_gain) {
@@ -109,7 +120,8 @@ class Tuner {
     try {
       std::unique_ptr<Engine> engine = Engine::optimized(source_, definition_, state_, settings);
       if (engine->fingerprint() == best_->fingerprint()) return;
-      require_same(answers(*engine));
+      if (const std::string found = first_difference(answers(*engine)); !found.empty())
+        fail("gives other answers once optimised: {}", found);
       const std::vector<double> gains = gains_of(*engine);
       candidate.speed_up = report_.speed_up * gains[gains.size() / 2];
       candidate.kept = least_median(gains) > least_gain;
@@ -136,14 +148,16 @@ class Tuner {
     return all;
   }
 
-  void require_same(const Answers& given) const {
+  [[nodiscard]] std::string first_difference(const Answers& given) const {
     for (std::size_t call = 0; call < given.size(); ++call) {
       for (std::size_t i = 0; i < given[call].size(); ++i) {
         const std::string found =
             difference(given[call][i], expected_[call][i], options_.tolerance);
-        if (!found.empty()) fail("output \"{}\" {}", signature_.info().outputs[i].name, found);
+        if (!found.empty())
+          return fmt::format("output \"{}\" {}", signature_.info().outputs[i].name, found);
       }
     }
+    return "";
   }
 
   // Calls for at least a millisecond, after one that refills the caches.

@@ -167,13 +167,16 @@ def open_convolutions():
     module = tf.Module()
     module.filters = [weights(3, 2, 3, 8), weights(2, 3, 8, 4), weights(3, 3, 4, 2)]
 
+    def first(x):
+        return {"y": tf.nn.conv2d(x, module.filters[0], 1, "VALID", dilations=[2, 3])}
+
     def body(x):
-        x = tf.nn.conv2d(x, module.filters[0], 1, "VALID", dilations=[2, 3])
-        x = tf.nn.relu(tf.nn.conv2d(x, module.filters[1], [2, 3], "VALID") + 0.5)
+        x = tf.nn.relu(tf.nn.conv2d(first(x)["y"], module.filters[1], [2, 3], "VALID") + 0.5)
         return {"y": tf.nn.depthwise_conv2d(x, module.filters[2], [1, 2, 2, 1], "SAME")}
 
     calls = [("serving_default", floats(2, 20 + i, 30 + i, 3)) for i in range(6)]
-    save("open", module, {"serving_default": (body, [None, None, None, 3])}, calls)
+    shape = [None, None, None, 3]
+    save("open", module, {"serving_default": (body, shape), "first": (first, shape)}, calls)
 
 
 def narrow_convolutions():
@@ -239,6 +242,10 @@ def dense():
 
 def served():
     """Two versions for a service, with signatures that go wrong in each way."""
+
+    def doubling(x):
+        return {"y": tf.while_loop(lambda v: tf.reduce_max(v) < 1, lambda v: [v * 2], [x])[0]}
+
     for version in (1, 2):
         module = tf.Module()
         module.factor = tf.Variable(float(version))
@@ -251,9 +258,25 @@ def served():
             "serving_default": (scale, [None, None]),
             "centre": (lambda x: {"y": x - tf.reduce_mean(x, 0)}, [None, 1]),
             "fixed": (lambda x: {"y": x + 1.0}, [1, 1]),
+            "renamed": (lambda x: {"z": x + 1.0}, [None, None]),
+            "doubling": (doubling, [None, None]),
+            "rows": (lambda x: {"y": tf.reshape(x, [tf.shape(x)[0], 4])}, [None, None]),
+            "squeezed": (lambda x: {"y": tf.squeeze(x, 1)}, [None, None]),
+            "unstacked": (lambda x: {"y": tf.unstack(x, 1, 1)[0]}, [None, None]),
             "tiny": (lambda x: {"y": x * 1e-20}, [None]),
         }
         save(f"served-{version}", module, bodies, [("tiny", np.float32([1e-20, 1, 1 / 3]))])
+
+
+def touchy():
+    """Answers in the thousands, and a weight too large to keep a transposed copy of."""
+    module = tf.Module()
+    module.w, bias = weights(256, 64), floats(64)
+    save_stateless("loud", module, lambda x: {"y": (x @ module.w + bias) * 3000.0}, [256], (64,))
+    tied = tf.Module()
+    tied.w = tf.Variable(np.arange(2100 * 2000, dtype=np.float32).reshape(2100, 2000) % 7)
+    body = lambda x: {"y": tf.sign(x) @ tf.transpose(tied.w)}  # noqa: E731
+    save_stateless("tied", tied, body, [2000], (2,))
 
 
 def noisy():
@@ -275,6 +298,7 @@ for make in [
     recurrent,
     dense,
     served,
+    touchy,
     noisy,
 ]:
     make()

@@ -80,6 +80,9 @@ TEST(Optimizer, ConvolvesImagesOfAnySizeAndEmptyBatches) {
     const support::RecordedCall call = recorded_calls(name).at(0);
     EXPECT_EQ(model(call.inputs.only()[":0"]).at("y").shape(), call.outputs.at("y")[":0"].shape());
   }
+  // Four rows are one too few for a filter of three that is dilated by two.
+  EXPECT_EQ(load("open").signature("first")(tr::zeros({1, 4, 9, 3})).only().shape(),
+            tr::Shape({1, 0, 6, 8}));
 }
 
 TEST(Optimizer, WidensNarrowConvolutions) {
@@ -132,6 +135,22 @@ TEST(Optimizer, KeepsAssertions) {
   const tr::Model model = load("served-1");
   EXPECT_ERROR(model(tr::tensor({{-1.F}})), "x is negative");
   EXPECT_THAT(explanation(model), Not(HasSubstr("as it was saved")));
+}
+
+TEST(Optimizer, KeepsTheChecksOfSizes) {
+  const tr::Model model = load("served-1");
+  for (const char* name : {"rows", "squeezed", "unstacked"})
+    EXPECT_THROW(model.signature(name)(tr::zeros({1, 8})), tr::Error) << name;
+  EXPECT_EQ(model.signature("rows")(tr::zeros({2, 4})).only().shape(), tr::Shape({2, 4}));
+  EXPECT_THAT(explanation(model), Not(HasSubstr("as it was saved")));
+}
+
+TEST(Optimizer, MultipliesByALargeTransposeWithoutMakingIt) {
+  const tr::Model model = load("tied");
+  const auto calls = recorded_calls("tied");
+  expect_answers(model, calls);
+  for (const tr::OpTime& op : model.signature().profile(calls[0].inputs).by_op())
+    EXPECT_THAT(op.op, Not(HasSubstr("Transpose")));
 }
 
 TEST(FloatMode, IsTensorFlowsInACallAndTheCallersAfterIt) {

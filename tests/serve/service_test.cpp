@@ -39,7 +39,7 @@ TEST(Service, JoinsRequestsAndGivesEachItsRows) {
   }
   EXPECT_EQ(service.stats().requests, 3 * rounds);
   EXPECT_EQ(service.stats().batches, rounds);
-  EXPECT_EQ(service.stats().batching_stopped, "");
+  EXPECT_EQ(service.stats().why_batching_stopped, "");
 }
 
 TEST(Service, RunsWhatDoesNotFillOrFitABatch) {
@@ -89,7 +89,7 @@ TEST(Service, StopsJoiningRowsThatTheModelMixes) {
   auto second = service.submit(row(5));
   EXPECT_EQ(value_of(first), 0);
   EXPECT_EQ(value_of(second), 0);
-  EXPECT_THAT(service.stats().batching_stopped, HasSubstr("output \"y\""));
+  EXPECT_THAT(service.stats().why_batching_stopped, HasSubstr("output \"y\""));
 }
 
 TEST(Service, RefusesToBatchWhatCannotBe) {
@@ -106,6 +106,18 @@ TEST(Service, RunsAStatefulModelsRequestsInOrder) {
   for (auto& answer : answers) answer = service.submit({{"x", tr::ones({2})}});
   for (float total = 1; auto& answer : answers)
     EXPECT_EQ(answer.get().only().view<float>()[0], ++total);
+}
+
+TEST(Service, RefusesAModelThatItsClientsCouldNotUse) {
+  tr::Service service(tr::Model::load(support::optimizer_model("dense")));
+  EXPECT_ERROR(service.swap_model(version(1).signature("centre")), "float32[?,200]");
+  EXPECT_ERROR(service.swap_model(version(1).signature("renamed")), "y: float32[?,3]");
+}
+
+TEST(Service, SwapsWithoutCallingTheModel) {
+  tr::Service service(version(1));
+  service.swap_model(version(1).signature("doubling"));  // which would never end on zeros
+  EXPECT_EQ(service(row(0.375F)).only().item<float>(), 1.5);
 }
 
 TEST(Service, LosesNoCallWhileItsModelIsSwapped) {

@@ -39,6 +39,20 @@ TEST(Tune, RefusesWhatGivesOtherAnswers) {
   EXPECT_THAT(report.candidates[0].refusal, HasSubstr("output \"y\" has"));
 }
 
+TEST(Tune, AllowsForRoundingAndOtherwiseReturnsToTheSavedGraph) {
+  const tr::Model model = tr::Model::load(optimizer_model("loud"));
+  const tr::TensorMap inputs = recorded_calls("loud").at(0).inputs;
+  EXPECT_TRUE(model.tune(inputs, {.time_each = 0ms}).candidates.at(0).kept);
+  EXPECT_FALSE(model.tune(inputs, {.time_each = 0ms, .tolerance = 0}).candidates.at(0).kept);
+  EXPECT_THAT(explanation(model), HasSubstr("as it was saved: tuning found"));
+}
+
+TEST(Tune, RefusesXlaWhereItWouldDropACheck) {
+  const tr::Model model = tr::Model::load(optimizer_model("served-1"));
+  const tr::TuneReport report = model.tune({{"x", tr::ones({1, 1})}}, {.time_each = 0ms});
+  EXPECT_THAT(report.candidates.back().refusal, HasSubstr("drop the checks of Assert"));
+}
+
 TEST(Tune, ChecksItsArguments) {
   const tr::Model model = tr::Model::load(optimizer_model("unseeded"));
   EXPECT_ERROR(model.tune({{"x", tr::zeros({5})}}), "Model::tune", "float32[5]");
@@ -73,10 +87,17 @@ TEST(SaveOptimized, ReplacesOnlyItsOwnOutput) {
 
   fs::copy(optimizer_model("recurrent"), folder / "theirs", fs::copy_options::recursive);
   EXPECT_ERROR(model.save_optimized(folder / "theirs"), "theirs");
+  EXPECT_ERROR(model.save_optimized(folder / "missing/../theirs"), "did not write");
+  fs::remove(folder / "theirs/fingerprint.pb");
+  support::write_file(folder / "theirs/tenrill.json", R"({"version": 1})");
+  EXPECT_ERROR(model.save_optimized(folder / "theirs"), "did not write");
   expect_answers(tr::Model::load(folder / "theirs"), recorded_calls("recurrent"));
-  support::write_file(folder / "out/notes.txt", "mine");
-  EXPECT_ERROR(model.save_optimized(folder / "out"), "notes.txt");
-  EXPECT_EQ(support::read_file(folder / "out/notes.txt"), "mine");
+  for (const std::string name : {"notes.txt", "variables/notes.txt"}) {
+    support::write_file(folder / "out" / name, "mine");
+    EXPECT_ERROR(model.save_optimized(folder / "out"), name);
+    EXPECT_EQ(support::read_file(folder / "out" / name), "mine");
+    fs::remove(folder / "out" / name);
+  }
 }
 
 TEST(SaveOptimized, RefusesAModelThatRunsAsItWasSaved) {
@@ -105,11 +126,21 @@ TEST(Settings, NeverChangeTheAnswers) {
 }
 
 TEST(Settings, CanAskForXla) {
-  const tr::Model model =
-      load_with("recurrent",
-                R"({"version": 1, "xla": true, "shapes": {"serving_default": {"x": [3, 7, 5]}}})");
+  const tr::Model model = load_with("recurrent",
+                                    R"({"version": 1, "xla": ["serving_default"],
+                    "shapes": {"serving_default": {"x": [3, 7, 5]}}})");
   expect_answers(model, recorded_calls("recurrent"));
   EXPECT_THAT(explanation(model), HasSubstr("compiled by XLA"));
+}
+
+TEST(Settings, CompileOnlyTheSignaturesThatTheyName) {
+  const tr::Model model = load_with("served-1", R"({"version": 1, "xla": ["centre"],
+      "shapes": {"centre": {"x": [2, 1]}, "serving_default": {"x": [1, 1]}}})");
+  EXPECT_THAT(explanation(model),
+              HasSubstr("\"centre\" has a graph for its tuned shapes, compiled"));
+  EXPECT_TRUE(support::same(model.signature("centre")(tr::tensor({{1.F}, {3.F}})).only(),
+                            tr::tensor({{-1.F}, {1.F}})));
+  EXPECT_ERROR(model(tr::tensor({{-1.F}})), "x is negative");
 }
 
 TEST(Settings, OpenAsAnEditorSavesThem) {
@@ -121,7 +152,7 @@ TEST(Settings, OpenAsAnEditorSavesThem) {
 TEST(Settings, ThatAreDamagedOrTooNewAreRefused) {
   EXPECT_ERROR(load_with("dense", R"({"version": 1, )"), "tenrill.json", "Without that file");
   EXPECT_ERROR(load_with("dense", R"({"version": 2})"), "its version is 2");
-  EXPECT_ERROR(load_with("dense", R"({"version": 1, "xla": "yes"})"), "boolean");
+  EXPECT_ERROR(load_with("dense", R"({"version": 1, "widen": "yes"})"), "boolean");
   EXPECT_ERROR(load_with("dense", R"({"version": 1, "shapes": {"s": {"x": [-1]}}})"), "a shape");
   EXPECT_ERROR(load_with("dense", std::string(tr::limits::max_settings_bytes + 1, ' ')), "bytes");
 }

@@ -34,7 +34,7 @@ struct ServiceStats {
   std::size_t refused = 0;   ///< Those that found the queue full.
   std::size_t waiting = 0;   ///< Those that are in the queue now.
   /// Why requests are no longer joined, if the model has turned out to mix its rows. Else empty.
-  std::string batching_stopped;
+  std::string why_batching_stopped;
 };
 
 /// Calls a signature in the background for any number of threads, and can join their requests into
@@ -57,8 +57,9 @@ class TENRILL_API Service {
   /// Queues a request and waits for its answer.
   TensorMap operator()(const TensorMap& inputs) const { return submit(inputs).get(); }
 
-  /// Warms `signature` up and then sends it all new requests. The old model answers those that it
-  /// already has. Throws, and changes nothing, if it takes other inputs or cannot be batched.
+  /// Builds the kernels of `signature` and then sends it all new requests. The old model answers
+  /// those that it already has. Throws, and changes nothing, if it takes other inputs, lacks one of
+  /// the old outputs or cannot be batched.
   void swap_model(const Signature& signature);
   /// As above, for the model's signature of the same name as the one in use.
   void swap_model(const Model& model);

@@ -141,6 +141,7 @@ void Dataflow::infer(Node& node, const Op& op) {
 
 std::optional<Values> Dataflow::fold(const Node& node) {
   constexpr std::size_t always_worth_it = std::size_t{4} << 20;
+  constexpr std::size_t largest = std::size_t{16} << 20;
   constexpr std::size_t most_growth = 4;  // from quantised bytes to floats
   std::vector<Tensor> inputs;
   std::size_t given = 0;
@@ -155,6 +156,8 @@ std::optional<Values> Dataflow::fold(const Node& node) {
     if (output.shape.is_fully_defined()) made += byte_size(output.dtype, output.shape);
   }
   if (inputs.empty() || made > std::max(always_worth_it, most_growth * given)) return std::nullopt;
+  // The saved weights stay in memory beside the result, unless that is only another view of them.
+  if (made > largest && !is_among(node.op, "Reshape ExpandDims Squeeze")) return std::nullopt;
   has_folded_ = true;
   const std::optional<std::vector<Tensor>> results = evaluate(node, inputs);
   if (!results) return std::nullopt;

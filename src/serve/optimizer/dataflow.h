@@ -62,7 +62,7 @@ struct Node {
   [[nodiscard]] Values values();
 
   template <class T>
-  [[nodiscard]] T get(std::string_view attribute, T otherwise = {}) const {
+  [[nodiscard]] T get(std::string_view attribute, const T& otherwise = {}) const {
     const auto found = attributes.find(attribute);
     return found == attributes.end() ? otherwise : found->second.as<T>();
   }

@@ -1,6 +1,7 @@
 #include "serve/optimizer/emit.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 #include "serve/optimizer/scope.h"
@@ -26,6 +27,13 @@ std::unordered_set<const Node*> too_large_for_constants(std::vector<Node*> nodes
     if (bytes(node) > largest || (total > budget && node->constant.size() > 64)) large.insert(node);
   }
   return large;
+}
+
+// Compiled, these go on with some value where they should fail.
+bool checks_values(std::string_view op) {
+  return std::ranges::any_of(
+      std::array{"Assert", "CheckNumerics", "Gather", "Scatter", "Segment", "SparseSoftmax"},
+      [&](const char* part) { return op.find(part) != std::string_view::npos; });
 }
 
 class Emitter {
@@ -87,9 +95,14 @@ class Emitter {
   Emitted finish(const Outline& saved) {
     NodeDefs nodes;
     for (const proto::NodeDef& node : result_.graph.node) nodes.push_back(&node);
+    NodeDefs compiled;
     for (const proto::FunctionDef& function : functions_) {
-      for (const proto::NodeDef& node : function.node_def) nodes.push_back(&node);
+      for (const proto::NodeDef& node : function.node_def) compiled.push_back(&node);
     }
+    for (const proto::NodeDef* node : saved.with_callees(compiled)) {
+      if (checks_values(node->op)) give_up("XLA would drop the checks of {}", node->op);
+    }
+    nodes.insert(nodes.end(), compiled.begin(), compiled.end());
     const std::vector<const proto::FunctionDef*> callees = saved.functions_of(nodes);
     auto& library = result_.graph.library.emplace().function = std::move(functions_);
     for (const proto::FunctionDef* callee : callees) library.push_back(*callee);

@@ -133,7 +133,6 @@ std::optional<Value> fold_affine(Rewriter& pass, Node& node) {
 
   // Through a Reshape, where the activation can then be fused as well.
   const Value flat = reshape->inputs[0];
-  if (!is_reshape_target(x.shape())) return std::nullopt;
   std::optional<Value> moved;
   if (affine && channels_of(flat) == channels_of(x)) {
     affine->x = flat;
@@ -142,7 +141,7 @@ std::optional<Value> fold_affine(Rewriter& pass, Node& node) {
     moved = pass.flow.add(node.name, node.op, {flat});
   }
   if (!moved) return std::nullopt;
-  return reshaped(pass.flow, reshape->name, *moved, x.shape());
+  return pass.flow.add(reshape->name, "Reshape", {*moved, reshape->inputs[1]});
 }
 
 }  // namespace tenrill::optimizer

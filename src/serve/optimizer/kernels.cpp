@@ -105,8 +105,12 @@ std::optional<Value> allow_empty_batch(Rewriter& pass, Node& node) {
   }
   const Value sizes = flow.add(node.name, "Shape", {node.inputs[0]});
   const Value reach = flow.add(node.name, "AddV2", {sizes, flow.int32_vector(gained)});
-  return reshaped_anyway(flow, node,
-                         flow.add(node.name, "FloorDiv", {reach, flow.int32_vector(strides)}));
+  const Value wanted = flow.add(node.name, "FloorDiv", {reach, flow.int32_vector(strides)});
+  // The result is empty too if an image is smaller than the filter.
+  const Value zero = flow.int32_vector(Ints{0});
+  const Value count = flow.add(node.name, "Prod", {wanted, zero}, {{"keep_dims", true}});
+  const Value all = reshaped_anyway(flow, node, flow.int32_vector(Ints{-1}));
+  return flow.add(node.name, "Reshape", {flow.add(node.name, "Slice", {all, zero, count}), wanted});
 }
 
 // BatchMatMulV3 has MatMul's kernel, and is the one product that TensorFlow never hands to oneDNN.

@@ -69,6 +69,15 @@ std::string threads_note(const std::string& signature, double limit, bool is_tun
                      is_tuned ? ", with its tuned shapes," : "", choice);
 }
 
+SignatureInfo with_shapes(SignatureInfo signature, const proto::Map<Shape>& shapes) {
+  for (TensorInfo& input : signature.inputs) {
+    const auto shape = shapes.find(input.name);
+    if (shape != shapes.end() && input.shape.is_compatible_with(shape->second))
+      input.shape = shape->second;
+  }
+  return signature;
+}
+
 void choose_kernels(Rewriter pass, const Settings& settings, Notes& notes) {
   if (settings.widen.value_or(true)) {
     note_count(notes, "convolutions widened", pass.apply(widen_convolution));
@@ -90,19 +99,19 @@ Optimized optimize(const Outline& graph, const State& state,
   Optimized result;
   std::vector<SignatureInfo> all(signatures.begin(), signatures.end());
   for (std::size_t i = 0; i < signatures.size(); ++i) result.signatures.push_back(i);
-  for (std::size_t i = 0; i < signatures.size(); ++i) {
-    const auto shapes = settings.shapes.find(signatures[i].name);
-    if (shapes == settings.shapes.end()) continue;
-    for (TensorInfo& input : all.emplace_back(signatures[i]).inputs) {
-      const auto shape = shapes->second.find(input.name);
-      if (shape != shapes->second.end() && input.shape.is_compatible_with(shape->second))
-        input.shape = shape->second;
+  const auto add_tuned = [&](bool is_compiled) {
+    for (std::size_t i = 0; i < signatures.size(); ++i) {
+      const std::string& name = signatures[i].name;
+      if (!settings.shapes.contains(name) || settings.xla.contains(name) != is_compiled) continue;
+      all.push_back(with_shapes(signatures[i], settings.shapes.at(name)));
+      result.signatures.push_back(i);
+      result.notes.push_back(fmt::format("signature \"{}\" has a graph for its tuned shapes{}",
+                                         name, is_compiled ? ", compiled by XLA" : ""));
     }
-    result.signatures.push_back(i);
-    result.notes.push_back(fmt::format("signature \"{}\" has a graph for its tuned shapes{}",
-                                       signatures[i].name,
-                                       settings.xla ? ", compiled by XLA" : ""));
-  }
+  };
+  add_tuned(false);
+  const std::size_t plain = all.size();
+  add_tuned(true);
   Flattened flat = flatten(graph, state, all);
   rewrite_portably(flat, result.notes);
   std::vector<Cost> costs(all.size());
@@ -119,7 +128,6 @@ Optimized optimize(const Outline& graph, const State& state,
         threads_note(all[i].name, result.one_thread_up_to[i], i >= signatures.size()));
   }
   if (!chooses_threads) std::ranges::fill(result.one_thread_up_to, 0);
-  const std::size_t plain = settings.xla ? signatures.size() : all.size();
   choose_kernels({*flat.flow, std::span(flat.entries).first(plain)}, settings, result.notes);
   result.emitted = emit(graph, state, flat.entries, plain);
   note_count(result.notes, "large constants kept as variables", result.emitted.weights.size());

@@ -54,7 +54,7 @@ Values simplified(Dataflow& flow, Node node) {
   // Most nodes are of this kind, and need no shape inferred.
   if (node.op == "Identity" && node.after.empty() && node.inputs.size() == 1) return node.inputs;
   const std::string op = node.op;
-  const Values values = flow.add(std::move(node));
+  Values values = flow.add(std::move(node));
   if (values.empty() || values[0].node->op != op || !values[0].node->after.empty()) return values;
   for (const auto rule : {simplify_arithmetic, simplify_sizes, simplify_lists, simplify_layout}) {
     if (std::optional<Values> simpler = rule(flow, *values[0].node)) return *simpler;

@@ -41,8 +41,19 @@ bool slices_nothing_off(const Node& slice) {
   return has_all_elements(slice) || std::cmp_greater_equal(std::countr_one(whole), count);
 }
 
+// A size that is computed in the call also checks the input, which a -1 in its place would not.
+bool is_constant_reshape(const Node& node) {
+  return node.op == "Reshape" && node.inputs[1].constant() != nullptr && node.after.empty();
+}
+
 bool keeps_order(const Node& node) {
-  if (is_among(node.op, "Reshape Squeeze ExpandDims")) return true;
+  if (node.op == "Reshape") return is_constant_reshape(node);
+  // A Reshape would not check that an axis which goes has one element.
+  if (node.inputs.empty() || !node.inputs[0].shape().has_rank() ||
+      unknown_count(node.inputs[0].shape()) != unknown_count(node.outputs[0].shape)) {
+    return false;
+  }
+  if (is_among(node.op, "Squeeze ExpandDims")) return true;
   if (node.op == "Pack") return node.inputs.size() == 1;
   if (node.op == "ConcatV2") return node.inputs.size() == 2;
   if (node.op == "Unpack") return node.outputs.size() == 1;
@@ -57,7 +68,8 @@ std::optional<Values> merged_transposes(Dataflow& flow, const Node& second) {
   if (first == nullptr || !first->after.empty()) return std::nullopt;
   const std::optional<Ints> inner = first->inputs[1].ints();
   std::optional<Ints> order = second.inputs[1].ints();
-  if (!inner || !order) return std::nullopt;
+  if (!inner || !order || std::ranges::any_of(*inner, [](std::int64_t axis) { return axis < 0; }))
+    return std::nullopt;
   for (std::int64_t& axis : *order) {
     if (axis < 0 || axis >= std::ssize(*inner)) return std::nullopt;
     axis = (*inner)[static_cast<std::size_t>(axis)];
@@ -65,6 +77,20 @@ std::optional<Values> merged_transposes(Dataflow& flow, const Node& second) {
   if (std::ranges::is_sorted(*order)) return Values{first->inputs[0]};
   return Values{
       simplified(flow, second.name, "Transpose", {first->inputs[0], flow.int32_vector(*order)})};
+}
+
+// Weights that are too large to fold are read across, as tied embeddings are.
+std::optional<Values> without_transpose(Dataflow& flow, const Node& product) {
+  const Node* transpose = product.inputs[1].from("Transpose");
+  if (transpose == nullptr || transpose->inputs[0].constant() == nullptr ||
+      transpose->inputs[1].ints() != Ints{1, 0} || product.outputs[0].dtype != DType::float32) {
+    return std::nullopt;
+  }
+  const char* flag = product.op == "MatMul" ? "transpose_b" : "adj_y";
+  Attributes attributes = product.attributes;
+  attributes[flag] = !product.get<bool>(flag);
+  return Values{
+      flow.add(product.name, product.op, {product.inputs[0], transpose->inputs[0]}, attributes)};
 }
 
 // What Unpack, or `x[i]`, takes out of a Pack along the first axis.
@@ -93,7 +119,7 @@ bool is_reshape_target(const Shape& shape) {
 }
 
 Value reshaped(Dataflow& flow, const std::string& name, Value value, const Shape& shape) {
-  while (value.shape() != shape && value.from("Reshape") != nullptr && value.node->after.empty()) {
+  while (value.shape() != shape && is_constant_reshape(*value.node)) {
     value = value.node->inputs[0];
   }
   if (value.shape() == shape) return value;
@@ -103,8 +129,9 @@ Value reshaped(Dataflow& flow, const std::string& name, Value value, const Shape
 std::optional<Values> simplify_layout(Dataflow& flow, Node& node) {
   std::optional<Values> simpler;
   if (node.op == "Transpose") simpler = merged_transposes(flow, node);
+  if (is_among(node.op, "MatMul BatchMatMulV2")) simpler = without_transpose(flow, node);
   if (is_among(node.op, "Unpack StridedSlice")) simpler = unpacked(node);
-  if (!simpler && keeps_order(node) && is_reshape_target(node.outputs[0].shape)) {
+  if (!simpler && is_reshape_target(node.outputs[0].shape) && keeps_order(node)) {
     simpler = Values{reshaped(flow, node.name, node.inputs[0], node.outputs[0].shape)};
   }
   return simpler;

@@ -71,23 +71,9 @@ std::optional<std::vector<Tensor>> stand_ins(const Node& node) {
   return is_any_known ? std::optional(tensors) : std::nullopt;
 }
 
-std::optional<Values> with_constant_target(Dataflow& flow, const Node& reshape) {
-  const Value target = reshape.inputs[1];
-  const Tensor& known = target.node->outputs[target.index].partly_known;
-  if (!known.defined() || known.rank() != 1) return std::nullopt;
-  Ints sizes = ints_of(known).value_or(Ints());
-  std::ranges::replace(sizes, unknown_size, Shape::unknown);
-  if (std::ranges::any_of(sizes, [](std::int64_t size) { return size < Shape::unknown; }) ||
-      !is_reshape_target(sizes)) {
-    return std::nullopt;
-  }
-  return Values{reshaped(flow, reshape.name, reshape.inputs[0], sizes)};
-}
-
 }  // namespace
 
 std::optional<Values> simplify_sizes(Dataflow& flow, Node& node) {
-  if (node.op == "Reshape") return with_constant_target(flow, node);
   Values values(node.outputs.size());
   if (is_among(node.op, "Shape ShapeN Rank Size")) {
     for (std::size_t i = 0; i < values.size(); ++i)
