@@ -25,9 +25,9 @@ TEST(PreparedCall, TakesAndGivesTensorsInTheOrderAskedFor) {
 TEST(PreparedCall, UsesDefaultsAndTakesItsOwnResults) {
   tr::PreparedCall triple(signature_of("assorted", "scale"), {"x"});
   const std::span<const tr::Tensor> first = triple({tr::tensor({1.F})});
-  const tr::Tensor kept = first[0];
+  const std::vector kept(first.begin(), first.end());
   EXPECT_EQ(triple(triple(first))[0].item<float>(), 27);
-  EXPECT_EQ(kept.item<float>(), 3);
+  EXPECT_EQ(kept[0].item<float>(), 3);
 }
 
 TEST(PreparedCall, PreparingAndWarmingUpChangeNoState) {
