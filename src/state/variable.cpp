@@ -2,7 +2,7 @@
 #include <tenrill/state/variable.h>
 
 #include "graph/builder.h"
-#include "ops/index_plan.h"
+#include "ops/common.h"
 #include "state/access.h"
 
 namespace tenrill {
@@ -84,27 +84,6 @@ void scatter_at(const char* method, const char* op, const Variable& variable, co
     dispatch(op, {variable.handle(), checked_indices(info, indices),
                   Value(updates).to_tensor(info.dtype)});
   });
-}
-
-// In place where TensorFlow can, which is where the indices are all numbers and slices.
-void update_at(const Variable& variable, const std::vector<Index>& indices, const Value& given,
-               bool adds) {
-  Tensor old = variable.read();
-  const IndexPlan plan = plan_index(old, indices);
-  if (!plan.lookups.empty() || plan.strided.takes_all) {
-    return variable.assign(adds ? old.at(indices).add(given) : old.at(indices).set(given));
-  }
-  const Tensor values = [&] {
-    const Selection part = old(indices).at(ellipsis);
-    // A slice can share the variable's memory, and TensorFlow would then copy all of it.
-    return run("DeepCopy", {adds ? part.add(given) : part.set(given)});
-  }();
-  old = {};
-  const Strided& slice = plan.strided;
-  dispatch("ResourceStridedSliceAssign",
-           {variable.handle(), index_vector(slice.begin), index_vector(slice.end),
-            index_vector(slice.step), values},
-           masks(slice));
 }
 
 }  // namespace
@@ -236,14 +215,17 @@ VariableSelection Variable::at(const std::vector<Index>& indices) const { return
 
 bool Variable::is(const Variable& other) const { return &info_of(*this) == &info_of(other); }
 
+// Not ResourceStridedSliceAssign, after which TensorFlow copies the variable at every read.
 void VariableSelection::assign(const Value& values) const {
-  as_method("at(...).assign", variable_,
-            [&](const VariableInfo&) { update_at(variable_, indices_, values, false); });
+  as_method("at(...).assign", variable_, [&](const VariableInfo&) {
+    variable_.assign(variable_.read().at(indices_).set(values));
+  });
 }
 
 void VariableSelection::assign_add(const Value& values) const {
-  as_method("at(...).assign_add", variable_,
-            [&](const VariableInfo&) { update_at(variable_, indices_, values, true); });
+  as_method("at(...).assign_add", variable_, [&](const VariableInfo&) {
+    variable_.assign(variable_.read().at(indices_).add(values));
+  });
 }
 
 }  // namespace tenrill

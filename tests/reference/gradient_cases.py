@@ -11,7 +11,7 @@ import numpy as np
 import op_cases
 import tensorflow as tf
 from op_cases import sample
-from tensorflow.python.framework import op_def_registry
+from tensorflow.python.framework import meta_graph, op_def_registry
 
 raw = tf.raw_ops
 
@@ -97,7 +97,7 @@ def case(names, function, /, *inputs, python=True, differences=True, tolerance=N
         [x.value for x in given],
         [x.numpy() for x in seeds + weights] + [_dense(x) for x in first + second],
         tolerance=tolerance,
-        graph=traced.graph.as_graph_def().SerializeToString(),
+        graph=_without_defaults(traced.graph.as_graph_def()),
         inputs=" ".join(x.name for x in traced.inputs),
         outputs=" ".join(y.name for y in traced.outputs),
         variables=[i for i, x in enumerate(given) if x.kind == "variable"],
@@ -149,6 +149,13 @@ def _unflatten(inputs, values):
     return [
         [next(values) for _ in each] if isinstance(each, tuple) else next(values) for each in inputs
     ]
+
+
+def _without_defaults(graph):
+    """As in a SavedModel, so that a runtime that lacks a newer attribute can read it."""
+    holder = tf.compat.v1.MetaGraphDef(graph_def=graph)
+    meta_graph.strip_graph_default_valued_attrs(holder)
+    return holder.graph_def.SerializeToString()
 
 
 def _spec(leaf):

@@ -95,12 +95,12 @@ TEST(Variables, UpdateSlicesAsTensorsDo) {
   }
 }
 
-TEST(Variables, UpdateASliceInPlace) {
+TEST(Variables, AreStillReadWithoutACopyAfterASliceUpdate) {
   const Variable v(tr::zeros({64, 16}));
   v.at(0).assign(1);
-  const void* address = v.read().view<float>().data();
   v.at(1).assign_add(2);
-  EXPECT_EQ(v.read().view<float>().data(), address);
+  const Tensor first = v.read();
+  EXPECT_EQ(v.read().view<float>().data(), first.view<float>().data());
   EXPECT_EQ(tr::sum(v).item<float>(), 48);
 }
 
