@@ -13,12 +13,6 @@ extern "C" const char* __asan_default_options() {
   return "allocator_may_return_null=1:intercept_tls_get_addr=0";
 }
 
-// XLA starts one thread for good, and drops its 16-byte handle.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char* __lsan_default_suppressions() { return "leak:PosixEnv::StartThread"; }
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
-
 namespace support {
 namespace {
 
