@@ -30,7 +30,9 @@ std::size_t Rewriter::apply(const Rule& rule) {
   };
   for (Node* node : nodes_) {
     for (Value& input : node->inputs) update(input);
-    if (!node->after.empty() || node->inputs.empty() || pinned.contains(node)) continue;
+    if (!node->after.empty() || node->inputs.empty() || node->outputs.empty() ||
+        pinned.contains(node))
+      continue;
     const std::optional<Value> better = rule(*this, *node);
     if (!better || better->node == node) continue;
     replacements.emplace(node, *better);
