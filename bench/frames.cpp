@@ -23,7 +23,8 @@ void read_last(const tr::Tensor& frame) {
 }  // namespace
 
 void frames() {
-  const tr::Model model = tr::Model::from_bytes(pass_through);
+  // Optimised, the model would have no op left for the frame to pass through.
+  const tr::Model model = tr::Model::from_bytes(pass_through, {.optimize = false});
   const auto ones = [](const tr::Shape& shape) {
     return std::make_shared<tr::AlignedVector<float>>(shape.num_elements(), 1.F);
   };

@@ -6,9 +6,11 @@ A NAME can also be "model<tab>FOLDER", or "lite<tab>FOLDER<tab>FILE<tab>THREADS"
 import functools
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.python.saved_model import load_v1_in_v2
 
 one = tf.constant(1.0)
 images = tf.fill([32, 64], 0.5)
@@ -37,11 +39,19 @@ def case(folder: str) -> dict[str, object]:
     return dict(np.load(f"{folder}/cases/serving_default.in.npz"))
 
 
+def load(folder: str) -> Any:
+    """A SavedModel, without the optimiser that Keras 2 saved and Keras 3 cannot restore."""
+    try:
+        return tf.saved_model.load(folder)
+    except AttributeError:
+        return load_v1_in_v2.load(folder, ["serve"])
+
+
 @functools.cache
 def work_of(kind: str, *arguments: str) -> Callable[[], object]:
     """Loads what the work needs, once."""
     if kind == "model":
-        model = tf.saved_model.load(f"{arguments[0]}/model")
+        model = load(f"{arguments[0]}/model")
         tensors = {name: tf.constant(value) for name, value in case(arguments[0]).items()}
         return lambda: model.signatures["serving_default"](**tensors)
     if kind == "lite":
