@@ -30,6 +30,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 include(GNUInstallDirs)
+include(cmake/Unity.cmake)
 include(cmake/CompileOptions.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Runtime.cmake)

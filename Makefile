@@ -1,13 +1,14 @@
 # A thin front to CMakePresets.json. See docs/install.md.
 
 JOBS ?= $(shell nproc)
+export JOBS
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 export CTEST_PARALLEL_LEVEL ?= $(JOBS)
 
 # A build/ that plain CMake made for another generator has to start over.
 FRESH = $(if $(wildcard build/Makefile),$(if $(wildcard build/build.ninja),,--fresh))
 
-.PHONY: build demo test test-ownership test-full bench lint format clean
+.PHONY: build demo test test-ownership test-includes test-full bench lint format clean
 # The targets share build/.
 .NOTPARALLEL:
 
@@ -34,7 +35,14 @@ test-ownership:
 	cmake --build --preset ownership
 	ctest --preset ownership
 
-test-full: test
+# In a joined unit, one file's includes also serve the files after it.
+test-includes:
+	@scripts/install-packages.sh build test
+	@scripts/setup-python.sh .deps
+	cmake --preset lint
+	.deps/python/bin/python scripts/check_units.py apart --build build/lint
+
+test-full: test test-includes
 	ctest --preset slow
 	scripts/with-runtime.sh 2.19.1 ctest --preset core
 	scripts/with-runtime.sh 2.15.0 ctest --preset core

@@ -13,6 +13,7 @@ option(TENRILL_WERROR "Treat warnings as errors" ${werror_default})
 set(TENRILL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 function(tenrill_compile_options target)
+  tenrill_join_sources(${target})
   target_compile_options(
     ${target}
     PRIVATE -Wall

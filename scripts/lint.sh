@@ -2,19 +2,14 @@
 # Runs the named checks, or all of them, and fails if any does. `make lint` sets up the tools.
 #
 # usage: lint.sh [clang-format | layers | ruff | mypy | shellcheck | clang-tidy]...
+#        lint.sh clang-tidy FILE...
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/lib/common.sh
 source scripts/lib/sources.sh
 python=.deps/python/bin/python
 ruff=.deps/python/bin/ruff
-
-# Largest first, so that no core is left alone with a long file at the end.
-tidy() {
-  cxx_sources | grep -v '\.h$' | on_lines ls -S |
-    on_lines --max-args 1 --max-procs "${JOBS:-$(nproc)}" \
-      clang-tidy-19 -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
-}
+tidy=("$python" scripts/check_units.py tidy --build build/lint)
 
 run_check() {
   case $1 in
@@ -23,10 +18,14 @@ run_check() {
     ruff) python_sources | on_lines "$ruff" check && python_sources | on_lines "$ruff" format --diff ;;
     mypy) python_sources | grep -Ev '(^|/)tests/' | on_lines "$python" -m mypy ;;
     shellcheck) shell_sources | on_lines shellcheck --external-sources --source-path=SCRIPTDIR:scripts ;;
-    clang-tidy) tidy ;;
+    clang-tidy) cxx_sources | grep -v '\.h$' | on_lines "${tidy[@]}" ;;
     *) die "there is no check \"$1\"" ;;
   esac
 }
+
+if [[ ${1-} == clang-tidy && ${2-} == *.* ]]; then
+  exec "${tidy[@]}" "${@:2}"
+fi
 
 (($#)) || set -- clang-format layers ruff mypy shellcheck clang-tidy
 failed=()

@@ -17,8 +17,8 @@ target_link_libraries(tenrill_objects PUBLIC ${library_dependencies} protozero::
                                              nlohmann_json::nlohmann_json)
 # With -Bsymbolic-functions below, the library's calls to its own API are direct.
 target_compile_options(tenrill_objects PRIVATE -fno-semantic-interposition)
-set_property(SOURCE core/runtime.cpp PROPERTY COMPILE_DEFINITIONS
-                                              TENRILL_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(tenrill_objects PRIVATE TENRILL_VERSION="${PROJECT_VERSION}")
+# This also keeps the file out of its folder's unit, so that tests/runtime can replace its object.
 set_property(SOURCE capi/search.cpp PROPERTY COMPILE_DEFINITIONS
                                              TENRILL_BUILD_RUNTIME="${TENRILL_RUNTIME_LIBRARY}")
 # The generated ops only call other functions, so optimising them further gains nothing.

@@ -25,7 +25,7 @@ struct Side {
   Tensors residuals;  // as outputs of the forward op
 };
 
-Side differentiate(Branches::Branch& branch, Tape& tape, const Tensors& sources) {
+Side differentiate_branch(Branches::Branch& branch, Tape& tape, const Tensors& sources) {
   Side side;
   side.pullback.emplace(branch.body, [&](FunctionBody& backward, Tensors& arguments) {
     std::vector<Gradient> seeds(branch.results.size());
@@ -58,8 +58,8 @@ Tensor stand_in(const Tensor& residual) {
   return ops::run("Fill", {ops::index_vector(sizes), zero});
 }
 
-std::vector<Gradient> run_backward(const RecordedOp& op, const std::vector<Side>& sides,
-                                   const Tensor& selector) {
+std::vector<Gradient> run_branches_backward(const RecordedOp& op, const std::vector<Side>& sides,
+                                            const Tensor& selector) {
   Tensors grads(op.outputs().size());
   Tensors examples(op.inputs().size());
   for (const Side& side : sides) {
@@ -111,7 +111,7 @@ Tensors trace_branches(Tape& tape, std::span<const FunctionState* const> functio
       for (const Tensor& source : sources) inner->watch(source);
       return replay(*function, inputs);
     }));
-    sides.push_back(differentiate(*traced.back(), *inner, sources));
+    sides.push_back(differentiate_branch(*traced.back(), *inner, sources));
   }
   const std::size_t output_count = traced[0]->results.size();
   std::vector<Shape> residual_shapes;
@@ -139,8 +139,8 @@ Tensors trace_branches(Tape& tape, std::span<const FunctionState* const> functio
   tape.record(std::make_shared<const Call>(
       Call{.inputs = sources,
            .outputs = outputs,
-           .rule = [sides = std::move(sides),
-                    selector](const RecordedOp& op) { return run_backward(op, sides, selector); },
+           .rule = [sides = std::move(sides), selector](
+                       const RecordedOp& op) { return run_branches_backward(op, sides, selector); },
            .name = "a branch"}));
   return outputs;
 }

@@ -24,7 +24,7 @@ using detail::FlatBackward;
 // The attributes of an IdentityN whose inputs are the results, the arguments and the captures.
 constexpr std::string_view backward_function = "_tenrill_backward";
 constexpr std::string_view result_count = "_tenrill_results";
-constexpr std::string_view argument_count = "_tenrill_arguments";
+constexpr std::string_view argument_count_attribute = "_tenrill_arguments";
 constexpr std::string_view connected_arguments = "_tenrill_connected";
 
 Tensors run_backward(const FlatBackward& backward, const Tensors& arguments, const Tensors& results,
@@ -69,7 +69,7 @@ Tensors trace_custom(const Tensors& arguments, const Tensors& results,
   attributes.emplace(backward_function,
                      body.finish("custom_gradient", joined(joined(given, gave), grads), found));
   attributes.emplace(result_count, results.size());
-  attributes.emplace(argument_count, arguments.size());
+  attributes.emplace(argument_count_attribute, arguments.size());
   attributes.emplace(connected_arguments, connected);
   Tensors outputs =
       dispatch("IdentityN", {joined(joined(results, arguments), body.captures())}, attributes);
@@ -84,7 +84,8 @@ std::vector<Gradient> identity_n_gradient(const RecordedOp& op) {
   const Attributes& attributes = RecordedOpAccess::call(op).attributes;
   if (!attributes.contains(backward_function)) return results;
   const auto first = static_cast<std::size_t>(op.attribute(result_count).as<std::int64_t>());
-  const auto count = static_cast<std::size_t>(op.attribute(argument_count).as<std::int64_t>());
+  const auto count =
+      static_cast<std::size_t>(op.attribute(argument_count_attribute).as<std::int64_t>());
   const auto connected = op.attribute(connected_arguments).as_list<std::int64_t>();
   const std::span<const Tensor> inputs = op.inputs();
   if (first > inputs.size() || count > inputs.size() - first)

@@ -74,7 +74,7 @@ struct Rounds {
   Tensor bound;
 };
 
-void differentiate(Loop& loop, Tape& tape, const Tensors& sources, Rounds& rounds) {
+void differentiate_body(Loop& loop, Tape& tape, const Tensors& sources, Rounds& rounds) {
   rounds.pullback.emplace(loop.body(), [&](FunctionBody& backward, Tensors& arguments) {
     Tensors targets;
     Tensors wanted;
@@ -110,8 +110,8 @@ void differentiate(Loop& loop, Tape& tape, const Tensors& sources, Rounds& round
 }
 
 // The op's inputs are the state and then the invariant sources, and its outputs the state.
-std::vector<Gradient> run_backward(const RecordedOp& op, const Rounds& rounds,
-                                   const std::vector<Shape>& state_shapes) {
+std::vector<Gradient> run_loop_backward(const RecordedOp& op, const Rounds& rounds,
+                                        const std::vector<Shape>& state_shapes) {
   rounds.pullback->require_valid();
   Tensors state;
   std::vector<Shape> shapes;
@@ -177,7 +177,7 @@ Tensors trace_loop(Tape& tape, std::span<const Tensor> inputs, const Attributes&
       has_grown = true;
     }
   }
-  differentiate(*loop, *inner, sources, rounds);
+  differentiate_body(*loop, *inner, sources, rounds);
   for (const Tensor& residual : rounds.pullback->residuals()) loop->collect(residual);
   if (const auto bound = attributes.find(loop_bound); bound != attributes.end()) {
     const auto position = static_cast<std::size_t>(bound->second.as<std::int64_t>());
@@ -200,7 +200,7 @@ Tensors trace_loop(Tape& tape, std::span<const Tensor> inputs, const Attributes&
       Call{.inputs = joined(initial, sources),
            .outputs = outputs,
            .rule = [rounds = std::move(rounds),
-                    shapes](const RecordedOp& op) { return run_backward(op, rounds, shapes); },
+                    shapes](const RecordedOp& op) { return run_loop_backward(op, rounds, shapes); },
            .name = "a loop"}));
   return layout.with_state(outputs);
 }

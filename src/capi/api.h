@@ -91,6 +91,9 @@ std::string bytes_from(const Fill& fill) {
   return std::string(bytes_of(*buffer));
 }
 
+/// The size of a list, as C calls take it.
+int count_of(const auto& items) { return static_cast<int>(items.size()); }
+
 /// Lends bytes to a C call.
 inline TF_Buffer lend(std::string_view bytes) { return {bytes.data(), bytes.size(), nullptr}; }
 

@@ -11,8 +11,6 @@ namespace {
 using OwnedFunction = Owned<TF_Function, &Api::TF_DeleteFunction>;
 using ImportOptions = Owned<TF_ImportGraphDefOptions, &Api::TF_DeleteImportGraphDefOptions>;
 
-int count_of(const auto& items) { return static_cast<int>(items.size()); }
-
 std::string function_def_of(const OwnedFunction& function) {
   return bytes_from([&](TF_Buffer* buffer, TF_Status* status) {
     api().TF_FunctionToFunctionDef(function.get(), buffer, status);

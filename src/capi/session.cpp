@@ -5,8 +5,6 @@
 namespace tenrill::capi {
 namespace {
 
-int count_of(const auto& items) { return static_cast<int>(items.size()); }
-
 // Lends `values` to `call(fed, fetched, status)`, and takes what it fetched into `results`.
 template <class Call>
 void exchange(std::span<const HostTensor* const> values, std::span<HostTensor> results,

@@ -83,8 +83,8 @@ Tensor copy_strided(DType dtype, const std::byte* first, const Shape& shape, Str
   return std::move(buffer).freeze();
 }
 
-Tensor share(const DLTensor& source, std::shared_ptr<const void> owner,
-             const BorrowOptions& options) {
+Tensor share_dlpack(const DLTensor& source, std::shared_ptr<const void> owner,
+                    const BorrowOptions& options) {
   require_cpu(source.device);
   const DType dtype = from_dlpack_dtype(source.dtype);
   const Shape shape = shape_of(source);
@@ -114,7 +114,7 @@ Tensor from_dlpack(DLManagedTensor* managed, const BorrowOptions& options) {
     std::shared_ptr<const void> owner(managed, [](DLManagedTensor* self) {
       if (self->deleter != nullptr) self->deleter(self);
     });
-    return share(managed->dl_tensor, std::move(owner), options);
+    return share_dlpack(managed->dl_tensor, std::move(owner), options);
   });
 }
 

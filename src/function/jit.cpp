@@ -11,7 +11,6 @@
 #include "graph/body.h"
 
 namespace tenrill::detail {
-namespace {
 
 // A tensor that a trace passes as a hidden input. It must not hold on to borrowed memory, and yet a
 // tape may be watching the tensor that does.
@@ -40,6 +39,8 @@ struct Trace {
   std::vector<Variable> variables;  // that its key has the addresses of
   bool can_be_kept;
 };
+
+namespace {
 
 void check_signature(const std::vector<TensorSpec>& signature, const std::vector<Tensor>& tensors) {
   if (tensors.size() != signature.size()) {

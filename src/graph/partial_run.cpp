@@ -27,6 +27,16 @@ std::string names_of(const Outputs& outputs) {
   return quoted_list(outputs, [](capi::Output output) { return capi::name_of(output); });
 }
 
+// TensorFlow finds this before it takes any of the step's feeds, so the run can go on.
+bool lacks_feed(const Error& error) {
+  return std::string_view(error.what()).find("can't be computed from the feeds") !=
+         std::string_view::npos;
+}
+
+}  // namespace
+
+namespace detail {
+
 // The feeds or the fetches of a run, each of which belongs in one step.
 class Checklist {
  public:
@@ -60,13 +70,7 @@ class Checklist {
   const char* verb_;
 };
 
-// TensorFlow finds this before it takes any of the step's feeds, so the run can go on.
-bool lacks_feed(const Error& error) {
-  return std::string_view(error.what()).find("can't be computed from the feeds") !=
-         std::string_view::npos;
-}
-
-}  // namespace
+}  // namespace detail
 
 /// What the copies of a PartialRun share.
 class detail::PartialRunState {

@@ -96,7 +96,7 @@ std::uint64_t local_header_offset(std::string_view entry, std::string_view extra
 }
 
 // Checks the entry at the start of `index`, and returns its length.
-std::size_t check_entry(const Input& input, std::string_view index) {
+std::size_t check_index_entry(const Input& input, std::string_view index) {
   const std::string_view name = field(index, index_entry_size, number(index, 28, 2));
   const std::string_view extras =
       field(index, index_entry_size + name.size(), number(index, 30, 2));
@@ -117,7 +117,8 @@ std::size_t check_entry(const Input& input, std::string_view index) {
 std::uint64_t find_checked_zip_index(const Input& input) {
   const Range range = find_index(input);
   const std::string index = read_range(input, range);
-  for (std::string_view rest = index; !rest.empty();) rest.remove_prefix(check_entry(input, rest));
+  for (std::string_view rest = index; !rest.empty();)
+    rest.remove_prefix(check_index_entry(input, rest));
   return range.offset;
 }
 

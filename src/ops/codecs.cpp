@@ -10,14 +10,14 @@ using namespace ops;
 
 namespace {
 
-void require_text(const Tensor& x) {
+void require_encoded(const Tensor& x) {
   require(x.dtype() == DType::string && x.shape().is_compatible_with({}), x, "a scalar string");
 }
 
 Tensor decode(const char* name, std::string_view op, const Tensor& contents,
               const image::DecodeOptions& options) {
   return with_context(name, [&] {
-    require_text(contents);
+    require_encoded(contents);
     const DType dtype = options.dtype;
     if (dtype != DType::uint8 && dtype != DType::uint16 && !is_floating(dtype)) {
       fail("got the dtype {}; expected uint8, uint16 or a floating-point one", to_string(dtype));
@@ -61,7 +61,7 @@ Tensor image::decode_bmp(const Tensor& contents, const DecodeOptions& options) {
 
 Tensor image::decode_gif(const Tensor& contents) {
   return with_context("image::decode_gif", [&] {
-    require_text(contents);
+    require_encoded(contents);
     return run("DecodeGif", {contents});
   });
 }
@@ -86,7 +86,7 @@ Tensor image::encode_jpeg(const Tensor& image, const JpegOptions& options) {
 
 audio::Wav audio::decode_wav(const Tensor& contents, const WavOptions& options) {
   return with_context("audio::decode_wav", [&] {
-    require_text(contents);
+    require_encoded(contents);
     if (options.desired_channels.value_or(1) < 1 || options.desired_samples.value_or(0) < 0) {
       fail("desired_channels must be 1 or more, and desired_samples 0 or more");
     }

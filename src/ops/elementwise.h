@@ -14,6 +14,7 @@ inline constexpr unsigned complexes = 8;
 inline constexpr unsigned strings = 16;
 inline constexpr unsigned reals = integers | floats;
 inline constexpr unsigned numbers = reals | complexes;
+inline constexpr unsigned plain = bools | numbers;
 inline constexpr unsigned ordered = bools | reals;
 }  // namespace kind
 

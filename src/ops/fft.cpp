@@ -97,7 +97,7 @@ Tensor transform_n(const char* name, Kind kind, const Tensor& x, const FftnOptio
   });
 }
 
-Tensor shift(const Tensor& x, const ShiftOptions& options, std::int64_t direction) {
+Tensor shift_spectrum(const Tensor& x, const ShiftOptions& options, std::int64_t direction) {
   const std::int64_t rank = rank_of(x);
   const Ints axes = normalize_axes(options.axes.empty() ? last_axes(rank) : options.axes, rank);
   if (axes.empty()) return x;
@@ -173,11 +173,11 @@ Tensor irfftn(const Tensor& x, const FftnOptions& options) {
 }
 
 Tensor fftshift(const Tensor& x, const ShiftOptions& options) {
-  return with_context("fft::fftshift", [&] { return shift(x, options, 1); });
+  return with_context("fft::fftshift", [&] { return shift_spectrum(x, options, 1); });
 }
 
 Tensor ifftshift(const Tensor& x, const ShiftOptions& options) {
-  return with_context("fft::ifftshift", [&] { return shift(x, options, -1); });
+  return with_context("fft::ifftshift", [&] { return shift_spectrum(x, options, -1); });
 }
 
 Tensor fftfreq(std::int64_t n, const FrequencyOptions& options) {

@@ -19,14 +19,14 @@ Tensor reduced(const char* op, const Tensor& x, const Ints& axes) {
 }
 
 // The largest of values that are not negative, or the smallest if `sign` is negative.
-Tensor extreme(const Tensor& x, const Ints& axes, double sign) {
+Tensor extreme_magnitude(const Tensor& x, const Ints& axes, double sign) {
   if (sign < 0) return reduced("Min", nonempty(x, axes), axes);
   return with_number("Maximum", reduced("Max", x, axes), 0);
 }
 
 Tensor vector_norm(const Tensor& x, const Ints& axes, double ord) {
   const Tensor sizes = abs(x);
-  if (std::isinf(ord)) return extreme(sizes, axes, ord);
+  if (std::isinf(ord)) return extreme_magnitude(sizes, axes, ord);
   if (ord == 0)
     return reduced("Sum", convert(with_number("NotEqual", sizes, 0), sizes.dtype()), axes);
   if (ord == 1) return reduced("Sum", sizes, axes);
@@ -36,7 +36,7 @@ Tensor vector_norm(const Tensor& x, const Ints& axes, double ord) {
 
 Tensor matrix_norm(const Tensor& x, const Ints& axes, double ord) {
   if (std::isinf(ord) || std::abs(ord) == 1) {
-    return extreme(reduced("Sum", abs(x), {axes[std::isinf(ord) ? 1 : 0]}), axes, ord);
+    return extreme_magnitude(reduced("Sum", abs(x), {axes[std::isinf(ord) ? 1 : 0]}), axes, ord);
   }
   if (std::abs(ord) != 2) {
     fail("got an ord of {}; for matrices, expected 1, 2 or infinity, or their negatives", ord);
@@ -50,7 +50,7 @@ Tensor matrix_norm(const Tensor& x, const Ints& axes, double ord) {
     order.push_back(axis);
     kept[static_cast<std::size_t>(axis)] = 1;
   }
-  return with_dims(extreme(svdvals(permuted(x, order)), {rank_of(x) - 2}, ord), kept);
+  return with_dims(extreme_magnitude(svdvals(permuted(x, order)), {rank_of(x) - 2}, ord), kept);
 }
 
 }  // namespace

@@ -12,12 +12,11 @@ using namespace ops;
 
 namespace {
 
-constexpr unsigned plain = kind::bools | kind::numbers;
-constexpr unsigned bits = kind::bools | kind::integers;
+constexpr unsigned bitwise_kinds = kind::bools | kind::integers;
 
 // A test that no integer passes, and that a complex number passes if either part does.
 Tensor classify(const char* name, const char* op, const Tensor& x) {
-  return unary(name, x, plain, [&](const Tensor& t) {
+  return unary(name, x, kind::plain, [&](const Tensor& t) {
     if (is_complex(t.dtype())) return logical_or(run(op, {real(t)}), run(op, {imag(t)}));
     return is_floating(t.dtype()) ? run(op, {t}) : zeros_like(t, DType::boolean);
   });
@@ -39,11 +38,11 @@ Tensor shift(const char* name, bool left, const Value& a, const Value& b) {
 }  // namespace
 
 Tensor equal(const Value& a, const Value& b) {
-  return binary_op("equal", "Equal", a, b, plain | kind::strings);
+  return binary_op("equal", "Equal", a, b, kind::plain | kind::strings);
 }
 
 Tensor not_equal(const Value& a, const Value& b) {
-  return binary_op("not_equal", "NotEqual", a, b, plain | kind::strings);
+  return binary_op("not_equal", "NotEqual", a, b, kind::plain | kind::strings);
 }
 
 Tensor less(const Value& a, const Value& b) {
@@ -63,7 +62,7 @@ Tensor greater_equal(const Value& a, const Value& b) {
 }
 
 Tensor isclose(const Value& a, const Value& b, const CloseOptions& options) {
-  return binary("isclose", a, b, plain, [&](const Tensor& first, const Tensor& second) {
+  return binary("isclose", a, b, kind::plain, [&](const Tensor& first, const Tensor& second) {
     const Tensor x = widened(inexact(first));
     const Tensor y = widened(inexact(second));
     const Tensor near = abs(x - y) <= abs(y) * options.rtol + options.atol;
@@ -81,7 +80,7 @@ Tensor isnan(const Tensor& x) { return classify("isnan", "IsNan", x); }
 Tensor isinf(const Tensor& x) { return classify("isinf", "IsInf", x); }
 
 Tensor isfinite(const Tensor& x) {
-  return unary("isfinite", x, plain, [](const Tensor& t) {
+  return unary("isfinite", x, kind::plain, [](const Tensor& t) {
     return is_floating(t.dtype()) ? run("IsFinite", {t}) : !logical_or(isnan(t), isinf(t));
   });
 }
@@ -103,19 +102,19 @@ Tensor logical_not(const Tensor& x) {
 }
 
 Tensor bitwise_and(const Value& a, const Value& b) {
-  return binary_op("bitwise_and", "BitwiseAnd", a, b, bits);
+  return binary_op("bitwise_and", "BitwiseAnd", a, b, bitwise_kinds);
 }
 
 Tensor bitwise_or(const Value& a, const Value& b) {
-  return binary_op("bitwise_or", "BitwiseOr", a, b, bits);
+  return binary_op("bitwise_or", "BitwiseOr", a, b, bitwise_kinds);
 }
 
 Tensor bitwise_xor(const Value& a, const Value& b) {
-  return binary_op("bitwise_xor", "BitwiseXor", a, b, bits);
+  return binary_op("bitwise_xor", "BitwiseXor", a, b, bitwise_kinds);
 }
 
 Tensor invert(const Tensor& x) {
-  return unary("invert", x, bits, [](const Tensor& t) {
+  return unary("invert", x, bitwise_kinds, [](const Tensor& t) {
     return run(t.dtype() == DType::boolean ? "LogicalNot" : "Invert", {t});
   });
 }

@@ -14,10 +14,8 @@ using namespace ops;
 
 namespace {
 
-constexpr unsigned plain = kind::bools | kind::numbers;
-
 Tensor analytic(const char* name, const char* op, const Tensor& x) {
-  return unary(name, x, plain, [&](const Tensor& t) { return run(op, {inexact(t)}); });
+  return unary(name, x, kind::plain, [&](const Tensor& t) { return run(op, {inexact(t)}); });
 }
 
 // `work` in at least float32, and rounded once at the end.
@@ -104,16 +102,16 @@ Tensor lgamma(const Tensor& x) { return special("lgamma", "Lgamma", x); }
 Tensor digamma(const Tensor& x) { return special("digamma", "Digamma", x); }
 
 Tensor exp2(const Tensor& x) {
-  return precisely("exp2", x, plain, [](const Tensor& t) { return pow(2, t); });
+  return precisely("exp2", x, kind::plain, [](const Tensor& t) { return pow(2, t); });
 }
 
 Tensor log2(const Tensor& x) {
-  return precisely("log2", x, plain,
+  return precisely("log2", x, kind::plain,
                    [](const Tensor& t) { return logarithm(t, 2, std::numbers::ln2); });
 }
 
 Tensor log10(const Tensor& x) {
-  return precisely("log10", x, plain,
+  return precisely("log10", x, kind::plain,
                    [](const Tensor& t) { return logarithm(t, 10, std::numbers::ln10); });
 }
 
@@ -175,7 +173,7 @@ Tensor round(const Tensor& x, int decimals) {
 }
 
 Tensor nan_to_num(const Tensor& x, double nan) {
-  return unary("nan_to_num", x, plain, [&](const Tensor& t) {
+  return unary("nan_to_num", x, kind::plain, [&](const Tensor& t) {
     if (is_complex(t.dtype())) return complex(nan_to_num(real(t), nan), nan_to_num(imag(t), nan));
     if (!is_floating(t.dtype())) return t;
     return choose(isnan(t), nan, clip(t, -largest(t.dtype()), largest(t.dtype())));
@@ -191,23 +189,23 @@ Tensor complex(const Value& a, const Value& b) {
 }
 
 Tensor real(const Tensor& x) {
-  return unary("real", x, plain,
+  return unary("real", x, kind::plain,
                [](const Tensor& t) { return is_complex(t.dtype()) ? part("Real", t) : t; });
 }
 
 Tensor imag(const Tensor& x) {
-  return unary("imag", x, plain, [](const Tensor& t) {
+  return unary("imag", x, kind::plain, [](const Tensor& t) {
     return is_complex(t.dtype()) ? part("Imag", t) : zeros_like(t);
   });
 }
 
 Tensor conj(const Tensor& x) {
-  return unary("conj", x, plain,
+  return unary("conj", x, kind::plain,
                [](const Tensor& t) { return is_complex(t.dtype()) ? run("Conj", {t}) : t; });
 }
 
 Tensor angle(const Tensor& x) {
-  return unary("angle", x, plain, [](const Tensor& t) {
+  return unary("angle", x, kind::plain, [](const Tensor& t) {
     return is_complex(t.dtype()) ? part("Angle", t) : atan2(0, t);
   });
 }

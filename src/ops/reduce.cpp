@@ -18,8 +18,6 @@ using namespace ops;
 
 namespace {
 
-constexpr unsigned plain = kind::bools | kind::numbers;
-
 Tensor fold(const char* op, const Tensor& x, const ReduceOptions& options) {
   Tensor axes;
   if (x.shape().has_rank()) {
@@ -35,7 +33,7 @@ Tensor fold(const char* op, const Tensor& x, const ReduceOptions& options) {
 // `work` in a dtype that is wide enough for a total.
 template <class Work>
 Tensor total(const char* name, const Tensor& x, Work work) {
-  return unary(name, x, plain, [&](const Tensor& t) {
+  return unary(name, x, kind::plain, [&](const Tensor& t) {
     if (size_of(t.dtype()) >= 4 || is_floating(t.dtype()))
       return convert(work(widened(t)), t.dtype());
     return work(convert(t, is_unsigned(t.dtype()) ? DType::uint64 : DType::int64));
@@ -132,7 +130,7 @@ Tensor prod(const Tensor& x, const ReduceOptions& options) {
 }
 
 Tensor mean(const Tensor& x, const ReduceOptions& options) {
-  return statistic("mean", x, plain, [&](const Tensor& t) {
+  return statistic("mean", x, kind::plain, [&](const Tensor& t) {
     if (!is_complex(t.dtype())) return fold("Mean", t, options);
     // The complex kernel gives 0 for no elements.
     return complex(fold("Mean", real(t), options), fold("Mean", imag(t), options));
@@ -161,11 +159,12 @@ Tensor count_nonzero(const Tensor& x, const ReduceOptions& options) {
 }
 
 Tensor var(const Tensor& x, const VarianceOptions& options) {
-  return statistic("var", x, plain, [&](const Tensor& t) { return variance(t, options); });
+  return statistic("var", x, kind::plain, [&](const Tensor& t) { return variance(t, options); });
 }
 
 Tensor std(const Tensor& x, const VarianceOptions& options) {
-  return statistic("std", x, plain, [&](const Tensor& t) { return sqrt(variance(t, options)); });
+  return statistic("std", x, kind::plain,
+                   [&](const Tensor& t) { return sqrt(variance(t, options)); });
 }
 
 Tensor median(const Tensor& x, const ReduceOptions& options) {
@@ -187,7 +186,7 @@ Tensor nansum(const Tensor& x, const ReduceOptions& options) {
 }
 
 Tensor nanmean(const Tensor& x, const ReduceOptions& options) {
-  return statistic("nanmean", x, plain, [&](const Tensor& t) {
+  return statistic("nanmean", x, kind::plain, [&](const Tensor& t) {
     return nansum(t, options) / convert(count_nonzero(!isnan(t), options), t.dtype());
   });
 }
@@ -217,7 +216,7 @@ Tensor cumprod(const Tensor& x, const CumulativeOptions& options) {
 }
 
 Tensor diff(const Tensor& x, const DiffOptions& options) {
-  return unary("diff", x, plain, [&](Tensor t) {
+  return unary("diff", x, kind::plain, [&](Tensor t) {
     if (options.n < 0) fail("n is {}; expected 0 or more", options.n);
     const std::int64_t axis = normalize_axis(options.axis, rank_of(t));
     for (std::int64_t i = 0; i < options.n && t.shape()[axis] != 0; ++i) {

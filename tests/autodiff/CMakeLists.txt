@@ -3,8 +3,7 @@ tenrill_test(autodiff_test SOURCES tape_test.cpp control_test.cpp LABELS core)
 tenrill_test(rules_test PRIVATE SOURCES rules_test.cpp rule_case.cpp coverage_test.cpp LABELS core
              REFERENCE gradients)
 target_link_libraries(rules_test PRIVATE op_cases)
-set_property(SOURCE coverage_test.cpp PROPERTY COMPILE_DEFINITIONS
-                                               TENRILL_SHARED_MODELS="${TENRILL_SHARED_MODELS}")
+target_compile_definitions(rules_test PRIVATE TENRILL_SHARED_MODELS="${TENRILL_SHARED_MODELS}")
 
 # oneDNN replaces these kernels, by default on some processors and not on others.
 foreach(setting 0 1)

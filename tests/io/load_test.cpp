@@ -12,12 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 using numpy::header;
+using numpy::parse;
 using numpy::with_header;
 using support::same;
 
 constexpr tr::BorrowOptions may_copy{.allow_copy = true};
-
-tr::Tensor parse(const std::string& file) { return tr::parse_npy(numpy::bytes(file)); }
 
 // The kernel's line about the mapping that holds `address`: its permissions and its file.
 std::string mapping_at(const void* address) {

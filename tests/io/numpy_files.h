@@ -25,6 +25,8 @@ inline std::span<const std::byte> bytes(std::string_view text) {
   return std::as_bytes(std::span(text));
 }
 
+inline tr::Tensor parse(const std::string& file) { return tr::parse_npy(bytes(file)); }
+
 inline tr::Tensor from_elements(const std::string& dtype, const tr::Shape& shape,
                                 const std::string& elements) {
   if (dtype == "string") {

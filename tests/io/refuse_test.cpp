@@ -7,10 +7,9 @@
 namespace {
 
 using numpy::header;
+using numpy::parse;
 using numpy::with_header;
 using Rows = std::vector<std::pair<std::string, std::string_view>>;
-
-tr::Tensor parse(const std::string& file) { return tr::parse_npy(numpy::bytes(file)); }
 
 // A copy of exactly this size, so that ASan sees a read past its end.
 std::vector<std::byte> first_bytes(const std::string& file, std::size_t count) {

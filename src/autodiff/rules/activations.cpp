@@ -8,7 +8,7 @@
 namespace tenrill::rules {
 namespace {
 
-Tensor by_kernel(Recorded op, const Tensor& at) {
+Tensor by_activation_kernel(Recorded op, const Tensor& at) {
   return run(std::string(op.type()) + "Grad", {op.grad(), at}, forwarded(op, {"alpha"}));
 }
 
@@ -41,9 +41,9 @@ Tensor spread_bias(Recorded op) {
   return run("BroadcastTo", {grad, shape_vector(op.input())});
 }
 
-constexpr Rule table[] = {
-    {"Relu Relu6 Elu Selu", [](Recorded op) { return by_kernel(op, op.output()); }},
-    {"LeakyRelu Softsign", [](Recorded op) { return by_kernel(op, op.input()); }},
+constexpr Rule activations_table[] = {
+    {"Relu Relu6 Elu Selu", [](Recorded op) { return by_activation_kernel(op, op.output()); }},
+    {"LeakyRelu Softsign", [](Recorded op) { return by_activation_kernel(op, op.input()); }},
     {"Softplus", [](Recorded op) { return op.grad() * run("Sigmoid", {op.input()}); }},
     {"ReluGrad Relu6Grad LeakyReluGrad EluGrad SeluGrad SoftplusGrad SoftsignGrad", fused},
     {"Softmax",
@@ -56,6 +56,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> activations_rules() { return table; }
+std::span<const Rule> activations_rules() { return activations_table; }
 
 }  // namespace tenrill::rules

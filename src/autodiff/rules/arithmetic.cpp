@@ -38,7 +38,7 @@ Tensor power(Recorded op, std::size_t i) {
 }
 
 // The first input takes a tie.
-Tensor extreme(Recorded op, std::size_t i) {
+Tensor extreme_of_two(Recorded op, std::size_t i) {
   const Tensor first_wins =
       zip(op.type() == "Maximum" ? "GreaterEqual" : "LessEqual", op.input(0), op.input(1));
   return unbroadcast(op, i, where_is(i == 0, first_wins, op.grad()));
@@ -112,7 +112,7 @@ Gradient cast_back(Recorded op) {
   return grad.is_sparse() ? Gradient(values, grad.indices(), grad.rows()) : values;
 }
 
-constexpr Rule table[] = {
+constexpr Rule arithmetic_table[] = {
     {"Add AddV2", [](Recorded op, std::size_t i) { return unbroadcast(op, i, op.grad()); }},
     {"AddN", [](Recorded op, std::size_t) { return op.sparse_grad(); }},
     {"Sub", subtract_rule},
@@ -125,7 +125,7 @@ constexpr Rule table[] = {
     {"Div RealDiv DivNoNan", quotient},
     {"FloorMod TruncateMod Mod", remainder},
     {"Pow", power},
-    {"Maximum Minimum", extreme},
+    {"Maximum Minimum", extreme_of_two},
     {"ClipByValue", clip},
     {"SquaredDifference", squared_difference},
     {"Xlogy Xlog1py Xdivy", x_times},
@@ -147,6 +147,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> arithmetic_rules() { return table; }
+std::span<const Rule> arithmetic_rules() { return arithmetic_table; }
 
 }  // namespace tenrill::rules

@@ -36,13 +36,13 @@ Tensors to_rgb(const Tensors& inputs) {
   return image({plane(distance(3) - 1), plane(2 - distance(2)), plane(2 - distance(4))});
 }
 
-constexpr Rule table[] = {
+constexpr Rule colours_table[] = {
     {"RGBToHSV", [](Recorded op) { return by_formula(op, to_hsv); }},
     {"HSVToRGB", [](Recorded op) { return by_formula(op, to_rgb); }},
 };
 
 }  // namespace
 
-std::span<const Rule> colours_rules() { return table; }
+std::span<const Rule> colours_rules() { return colours_table; }
 
 }  // namespace tenrill::rules

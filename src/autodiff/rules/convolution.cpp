@@ -161,7 +161,7 @@ Tensor morphological(Recorded op, std::size_t i) {
              {op.input(0), op.input(1), op.grad()}, forwarded(op, {"strides", "rates", "padding"}));
 }
 
-constexpr Rule table[] = {
+constexpr Rule convolution_table[] = {
     {"Conv2D Conv3D DepthwiseConv2dNative", forward},
     {"Conv2DBackpropInput Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput",
      of_input_gradient},
@@ -172,6 +172,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> convolution_rules() { return table; }
+std::span<const Rule> convolution_rules() { return convolution_table; }
 
 }  // namespace tenrill::rules

@@ -50,7 +50,7 @@ Tensor carried_back(Recorded op, const Tensor& carry) {
   return std::get<1>(while_loop(falls_short, doubled, std::tuple(index_scalar(1), total, factor)));
 }
 
-Tensor product_rule(Recorded op) {
+Tensor running_product_rule(Recorded op) {
   return conjugate(running(op, true)) * carried_back(op, conjugate(op.input(0)));
 }
 
@@ -63,14 +63,14 @@ Tensor logsumexp_rule(Recorded op) {
   return share(op.input(0)) * carried_back(op, share(running(op, true)));
 }
 
-constexpr Rule table[] = {
+constexpr Rule cumulative_table[] = {
     {"Cumsum", sum_rule},
-    {"Cumprod", product_rule},
+    {"Cumprod", running_product_rule},
     {"CumulativeLogsumexp", logsumexp_rule},
 };
 
 }  // namespace
 
-std::span<const Rule> cumulative_rules() { return table; }
+std::span<const Rule> cumulative_rules() { return cumulative_table; }
 
 }  // namespace tenrill::rules

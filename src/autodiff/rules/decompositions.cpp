@@ -26,7 +26,7 @@ Tensor substitute(const Tensor& a, const Tensor& b, bool lower, bool is_adjoint)
 
 // Vectors whose values tie have no derivative. That does no harm to a target that leaves them
 // alone, so 0 / 0 is 0. Any other gets infinities or NaNs, and not a finite gradient that is wrong.
-Tensor quotient(const Tensor& a, const Tensor& b) {
+Tensor quotient_or_zero(const Tensor& a, const Tensor& b) {
   const Tensor is_idle = zip("LogicalAnd", a == 0, b == 0);
   return choose(is_idle, 0, a / choose(is_idle, 1, b));
 }
@@ -34,7 +34,7 @@ Tensor quotient(const Tensor& a, const Tensor& b) {
 // a[i, j] / (values[j] - values[i]), and zero on the diagonal.
 Tensor over_gaps(const Tensor& a, const Tensor& values) {
   const Tensor zeros = run("Fill", {shape_vector(values), scalar(0, a.dtype())});
-  return quotient(run("MatrixSetDiag", {a, zeros}), as_row(values) - with_axis(values, -1));
+  return quotient_or_zero(run("MatrixSetDiag", {a, zeros}), as_row(values) - with_axis(values, -1));
 }
 
 // `count`, once it is sure that at most `limit` columns only complete a basis.
@@ -103,7 +103,7 @@ Side side_of(Recorded op, std::size_t output, const Tensor& values) {
   }
   // With no room outside there is only rounding, which a small singular value would blow up.
   if (!extra.known()) outside = choose(extra.tensor() > 0, outside, 0);
-  return {vectors, within, quotient(outside, as_row(values))};
+  return {vectors, within, quotient_or_zero(outside, as_row(values))};
 }
 
 Tensor svd(Recorded op) {
@@ -120,8 +120,8 @@ Tensor svd(Recorded op) {
   const Side v = side_of(op, 2, values);
   // Divided before it is symmetrised, or at a tie what is missing would cancel to 0 / 0 unnoticed.
   const Tensor together = plus_adjoint(over_gaps(u.turning + v.turning, values));
-  const Tensor apart =
-      quotient(minus_adjoint(u.turning - v.turning), as_row(values) + with_axis(values, -1));
+  const Tensor apart = quotient_or_zero(minus_adjoint(u.turning - v.turning),
+                                        as_row(values) + with_axis(values, -1));
   Tensor left = times(u.vectors, as_diagonal(by_values) + (together + apart) * 0.5);
   if (u.leaving.defined()) left += u.leaving;
   const Tensor grad = times_adjoint(left, v.vectors);
@@ -159,13 +159,13 @@ Tensor general_eig(Recorded op) {
                  op.input().dtype());
 }
 
-constexpr Rule table[] = {
+constexpr Rule decompositions_table[] = {
     {"Cholesky", cholesky}, {"Qr", qr}, {"Svd", svd}, {"SelfAdjointEigV2", hermitian_eig},
     {"Eig", general_eig},
 };
 
 }  // namespace
 
-std::span<const Rule> decompositions_rules() { return table; }
+std::span<const Rule> decompositions_rules() { return decompositions_table; }
 
 }  // namespace tenrill::rules

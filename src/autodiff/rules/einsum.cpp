@@ -87,10 +87,10 @@ Tensor einsum_rule(Recorded op, std::size_t i) {
   return can_broadcast ? without_broadcast(grad, to, x) : grad;
 }
 
-constexpr Rule table[] = {{"Einsum", einsum_rule}};
+constexpr Rule einsum_table[] = {{"Einsum", einsum_rule}};
 
 }  // namespace
 
-std::span<const Rule> einsum_rules() { return table; }
+std::span<const Rule> einsum_rules() { return einsum_table; }
 
 }  // namespace tenrill::rules

@@ -68,7 +68,7 @@ Tensor real_inverse_rule(Recorded op) {
   return fitted_to_input(op, spectrum * convert(weights, spectrum.dtype()));
 }
 
-constexpr Rule table[] = {
+constexpr Rule fft_table[] = {
     {"FFT FFT2D FFT3D", [](Recorded op) { return adjoint_transform(op, op.grad()); }},
     {"IFFT IFFT2D IFFT3D", inverse_rule},
     {"RFFT RFFT2D RFFT3D", real_rule},
@@ -77,6 +77,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> fft_rules() { return table; }
+std::span<const Rule> fft_rules() { return fft_table; }
 
 }  // namespace tenrill::rules

@@ -18,7 +18,7 @@ Tensor checked_numerics(Recorded op) {
 
 Tensor prevented(Recorded op) { fail("it is prevented: {}", text(op, "message")); }
 
-constexpr Rule table[] = {
+constexpr Rule identity_table[] = {
     {"Identity Snapshot DeepCopy EnsureShape GuaranteeConst PlaceholderWithDefault "
      "DebugIdentityV2 ReadVariableOp",
      unchanged},
@@ -33,6 +33,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> identity_rules() { return table; }
+std::span<const Rule> identity_rules() { return identity_table; }
 
 }  // namespace tenrill::rules

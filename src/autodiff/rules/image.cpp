@@ -36,7 +36,7 @@ Gradient of_resize_gradient(Recorded op, std::size_t i) {
 }
 
 // It has no gradient kernel. Resizing an identity matrix gives the weights along one axis.
-Tensor averaged(Recorded op) {
+Tensor area_averaged(Recorded op) {
   const auto weights = [&](std::int64_t axis) {
     const Dim from = dim(op.input(), axis);
     const Dim to = dim(op.output(), axis);
@@ -117,11 +117,11 @@ Tensor warped(Recorded op, std::size_t i) {
       sizes);
 }
 
-constexpr Rule table[] = {
+constexpr Rule image_table[] = {
     {"ResizeBilinear ResizeBicubic ResizeNearestNeighbor ScaleAndTranslate", resized},
     {"ResizeBilinearGrad ResizeBicubicGrad ResizeNearestNeighborGrad ScaleAndTranslateGrad",
      of_resize_gradient},
-    {"ResizeArea", averaged},
+    {"ResizeArea", area_averaged},
     {"CropAndResize", cropped},
     {"ExtractImagePatches ExtractVolumePatches", patches},
     {"ImageProjectiveTransformV2 ImageProjectiveTransformV3", warped},
@@ -129,6 +129,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> image_rules() { return table; }
+std::span<const Rule> image_rules() { return image_table; }
 
 }  // namespace tenrill::rules

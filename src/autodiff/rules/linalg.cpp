@@ -6,7 +6,7 @@
 namespace tenrill::rules {
 namespace {
 
-Tensor inverse_rule(Recorded op) {
+Tensor matrix_inverse_rule(Recorded op) {
   const Tensor& y = op.output();
   return -(flag(op, "adjoint") ? times(y, adjoint_times(op.grad(), y))
                                : adjoint_times(y, times_adjoint(op.grad(), y)));
@@ -125,9 +125,9 @@ Tensor square_root(Recorded op) {
 }
 
 // Diagonals are rows, in the order upper, main, lower. Each element is in its matrix row's place.
-using Diagonals = std::vector<Tensor>;
+using Bands = std::vector<Tensor>;
 
-Diagonals adjoint_diagonals(const Diagonals& of) {
+Bands adjoint_diagonals(const Bands& of) {
   return {shifted(conjugate(of[2]), -1, 1, true), conjugate(of[1]),
           shifted(conjugate(of[0]), -1, 1, false)};
 }
@@ -140,15 +140,13 @@ Tensor diagonal_of_product(const Tensor& a, const Tensor& b, std::size_t which) 
 
 Tensor tridiagonal_product(Recorded op, std::size_t i) {
   if (i < 3) return diagonal_of_product(op.grad(), op.input(3), i);
-  const Diagonals turned = adjoint_diagonals(op.inputs());
+  const Bands turned = adjoint_diagonals(op.inputs());
   return run(op.type(), {turned[0], turned[1], turned[2], op.grad()});
 }
 
 Gradients tridiagonal_solve(Recorded op) {
-  const auto stacked = [](const Diagonals& rows) {
-    return run("ConcatV2", {rows, int32_scalar(-2)});
-  };
-  Diagonals rows(3);
+  const auto stacked = [](const Bands& rows) { return run("ConcatV2", {rows, int32_scalar(-2)}); };
+  Bands rows(3);
   for (std::size_t i = 0; i < rows.size(); ++i)
     rows[i] = slice_along(op.input(0), -2, static_cast<std::int64_t>(i), 1);
   const Tensor right = run(op.type(), {stacked(adjoint_diagonals(rows)), op.grad()},
@@ -159,19 +157,15 @@ Gradients tridiagonal_solve(Recorded op) {
   return {-stacked(rows), right};
 }
 
-constexpr Rule table[] = {
-    {"MatrixInverse", inverse_rule},
-    {"MatrixDeterminant", determinant},
-    {"LogMatrixDeterminant", log_determinant},
-    {"MatrixSolve MatrixTriangularSolve", solve_rule},
-    {"MatrixSolveLs", least_squares},
-    {"MatrixSquareRoot", square_root},
-    {"TridiagonalMatMul", tridiagonal_product},
-    {"TridiagonalSolve", tridiagonal_solve},
+constexpr Rule linalg_table[] = {
+    {"MatrixInverse", matrix_inverse_rule},     {"MatrixDeterminant", determinant},
+    {"LogMatrixDeterminant", log_determinant},  {"MatrixSolve MatrixTriangularSolve", solve_rule},
+    {"MatrixSolveLs", least_squares},           {"MatrixSquareRoot", square_root},
+    {"TridiagonalMatMul", tridiagonal_product}, {"TridiagonalSolve", tridiagonal_solve},
 };
 
 }  // namespace
 
-std::span<const Rule> linalg_rules() { return table; }
+std::span<const Rule> linalg_rules() { return linalg_table; }
 
 }  // namespace tenrill::rules

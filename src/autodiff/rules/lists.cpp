@@ -26,7 +26,7 @@ Tensor shape_of_slices(const Tensor& x) {
   return run("Slice", {int32_shape(x), int32_vector(Ints{1}), int32_vector(Ints{-1})});
 }
 
-Tensor resized(const Tensor& list, const Tensor& like) {
+Tensor resized_list(const Tensor& list, const Tensor& like) {
   return run("TensorListResize", {list, length(like)});
 }
 
@@ -64,7 +64,8 @@ Tensor set_item(Recorded op, std::size_t i) {
     return run("TensorListGetItem", {op.grad(), op.input(1), int32_shape(item)}, of_dtype(item));
   const Tensor rest = run("TensorListSetItem", {op.grad(), op.input(1), zeros_for(item)});
   const Attributes grows = forwarded(op, {"resize_if_index_out_of_bounds"});
-  return !grows.empty() && grows.begin()->second.as<bool>() ? resized(rest, op.input(0)) : rest;
+  return !grows.empty() && grows.begin()->second.as<bool>() ? resized_list(rest, op.input(0))
+                                                            : rest;
 }
 
 Tensor gather(Recorded op) {
@@ -86,7 +87,7 @@ Tensor scattered(const Tensor& list_grad, const Tensor& slices, const Tensor& in
 
 Tensor scatter_into(Recorded op, std::size_t i) {
   if (i == 1) return scattered(op.grad(), op.input(1), op.input(2));
-  return resized(
+  return resized_list(
       run("TensorListScatterIntoExistingList", {op.grad(), zeros_for(op.input(1)), op.input(2)}),
       op.input(0));
 }
@@ -114,14 +115,14 @@ Gradients optional_from_value(Recorded op) {
   return {parts.begin(), parts.end()};
 }
 
-constexpr Rule table[] = {
+constexpr Rule list_table[] = {
     {"TensorListPushBack", push_back},
     {"TensorListPopBack", pop_back},
     {"TensorListFromTensor", from_tensor},
     {"TensorListStack", stack},
     {"TensorListGetItem", get_item},
     {"TensorListSetItem", set_item},
-    {"TensorListResize", [](Recorded op) { return resized(op.grad(), op.input(0)); }},
+    {"TensorListResize", [](Recorded op) { return resized_list(op.grad(), op.input(0)); }},
     {"TensorListGather", gather},
     {"TensorListScatter TensorListScatterV2",
      [](Recorded op) { return scattered(op.grad(), op.input(0), op.input(1)); }},
@@ -134,6 +135,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> list_rules() { return table; }
+std::span<const Rule> list_rules() { return list_table; }
 
 }  // namespace tenrill::rules

@@ -30,7 +30,7 @@ Tensor ctc(Recorded op) {
   return with_axis(op.grad(), -1) * op.output(1);
 }
 
-constexpr Rule table[] = {
+constexpr Rule losses_table[] = {
     {"SoftmaxCrossEntropyWithLogits", cross_entropy},
     {"SparseSoftmaxCrossEntropyWithLogits", by_logits},
     {"CTCLoss", ctc},
@@ -39,6 +39,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> losses_rules() { return table; }
+std::span<const Rule> losses_rules() { return losses_table; }
 
 }  // namespace tenrill::rules

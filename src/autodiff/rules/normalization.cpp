@@ -87,7 +87,7 @@ Gradients batch_norm(Recorded op) {
   return {found[0], found[1], found[2]};
 }
 
-constexpr Rule table[] = {
+constexpr Rule normalization_table[] = {
     {"FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", batch_norm},
     {"FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3",
      [](Recorded op) {
@@ -102,6 +102,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> normalization_rules() { return table; }
+std::span<const Rule> normalization_rules() { return normalization_table; }
 
 }  // namespace tenrill::rules

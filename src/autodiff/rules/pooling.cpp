@@ -46,7 +46,7 @@ Tensor fractional(Recorded op) {
              attributes);
 }
 
-constexpr Rule table[] = {
+constexpr Rule pooling_table[] = {
     {"MaxPool MaxPoolV2 MaxPool3D",
      [](Recorded op) { return routed(op, "Grad", op.input(), op.output()); }},
     {"MaxPoolGrad MaxPoolGradV2 MaxPool3DGrad MaxPoolGradGrad MaxPoolGradGradV2 MaxPool3DGradGrad",
@@ -66,6 +66,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> pooling_rules() { return table; }
+std::span<const Rule> pooling_rules() { return pooling_table; }
 
 }  // namespace tenrill::rules

@@ -45,7 +45,7 @@ Tensor cross(Recorded op, std::size_t i) {
   return i == 0 ? run("Cross", {op.input(1), op.grad()}) : run("Cross", {op.grad(), op.input(0)});
 }
 
-constexpr Rule table[] = {
+constexpr Rule products_table[] = {
     {"MatMul SparseMatMul", matrices},
     {"BatchMatMul BatchMatMulV2 BatchMatMulV3", batches},
     {"Cross", cross},
@@ -53,6 +53,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> products_rules() { return table; }
+std::span<const Rule> products_rules() { return products_table; }
 
 }  // namespace tenrill::rules

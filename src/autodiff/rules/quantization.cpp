@@ -5,7 +5,8 @@
 namespace tenrill::rules {
 namespace {
 
-Gradients by_kernel(Recorded op, std::string_view suffix, const Attributes& attributes) {
+Gradients by_quantization_kernel(Recorded op, std::string_view suffix,
+                                 const Attributes& attributes) {
   std::vector<Operand> operands = {op.grad()};
   operands.insert(operands.end(), op.inputs().begin(), op.inputs().end());
   const std::vector<Tensor> found =
@@ -13,19 +14,20 @@ Gradients by_kernel(Recorded op, std::string_view suffix, const Attributes& attr
   return {found.begin(), found.end()};
 }
 
-constexpr Rule table[] = {
+constexpr Rule quantization_table[] = {
     {"FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel",
      [](Recorded op) {
-       return by_kernel(op, "Gradient", forwarded(op, {"min", "max", "num_bits", "narrow_range"}));
+       return by_quantization_kernel(op, "Gradient",
+                                     forwarded(op, {"min", "max", "num_bits", "narrow_range"}));
      }},
     {"QuantizeAndDequantizeV2 QuantizeAndDequantizeV3",
      [](Recorded op) { return Gradients{op.grad()}; }},
     {"QuantizeAndDequantizeV4",
-     [](Recorded op) { return by_kernel(op, "Grad", forwarded(op, {"axis"})); }},
+     [](Recorded op) { return by_quantization_kernel(op, "Grad", forwarded(op, {"axis"})); }},
 };
 
 }  // namespace
 
-std::span<const Rule> quantization_rules() { return table; }
+std::span<const Rule> quantization_rules() { return quantization_table; }
 
 }  // namespace tenrill::rules

@@ -20,13 +20,13 @@ Tensor nth(Recorded op) {
   return chosen * with_axis(op.grad() / run("Sum", {chosen, int32_scalar(-1)}), -1);
 }
 
-constexpr Rule table[] = {
+constexpr Rule ranking_table[] = {
     {"TopKV2", largest},
     {"NthElement", nth},
 };
 
 }  // namespace
 
-std::span<const Rule> ranking_rules() { return table; }
+std::span<const Rule> ranking_rules() { return ranking_table; }
 
 }  // namespace tenrill::rules

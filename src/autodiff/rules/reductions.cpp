@@ -87,7 +87,7 @@ Tensor norm_rule(Recorded op) {
   return op.input(0) * with_kept_axes(op, real_part(op.grad()) / op.output());
 }
 
-constexpr Rule table[] = {
+constexpr Rule reductions_table[] = {
     {"Sum", [](Recorded op) { return spread(op, op.grad()); }},
     {"Mean", mean_rule},
     {"Max Min", extreme},
@@ -97,6 +97,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> reductions_rules() { return table; }
+std::span<const Rule> reductions_rules() { return reductions_table; }
 
 }  // namespace tenrill::rules

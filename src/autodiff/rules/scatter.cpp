@@ -147,7 +147,7 @@ Gradients stitch_rule(Recorded op) {
   return results;
 }
 
-constexpr Rule table[] = {
+constexpr Rule scatter_table[] = {
     {"Gather GatherV2", gather_rule},
     {"ResourceGather", resource_gather},
     {"GatherNd ResourceGatherNd", gather_nd_rule},
@@ -164,6 +164,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> scatter_rules() { return table; }
+std::span<const Rule> scatter_rules() { return scatter_table; }
 
 }  // namespace tenrill::rules

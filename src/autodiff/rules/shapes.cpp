@@ -97,7 +97,7 @@ Gradient range_rule(Recorded op, std::size_t i) {
   return total(i == 0 ? grad : grad * convert(positions(0, dim(grad, 0)), grad.dtype()));
 }
 
-constexpr Rule table[] = {
+constexpr Rule shapes_table[] = {
     {"Reshape Squeeze ExpandDims",
      [](Recorded op) { return reshaped_like(op.grad(), op.input()); }},
     {"Transpose ConjugateTranspose", transposed_back},
@@ -124,6 +124,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> shapes_rules() { return table; }
+std::span<const Rule> shapes_rules() { return shapes_table; }
 
 }  // namespace tenrill::rules

@@ -97,7 +97,7 @@ Tensor matrix_set_diag(Recorded op, std::size_t i) {
   return i == 0 ? diagonals.cleared(op.grad(), op.input(1)) : diagonals.of(op.grad());
 }
 
-constexpr Rule table[] = {
+constexpr Rule slices_table[] = {
     {"Slice", slice_rule},
     {"StridedSlice", strided_slice},
     {"StridedSliceGrad", [](Recorded op, std::size_t) { return same_slice(op, op.grad()); }},
@@ -122,6 +122,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> slices_rules() { return table; }
+std::span<const Rule> slices_rules() { return slices_table; }
 
 }  // namespace tenrill::rules

@@ -9,9 +9,9 @@ namespace {
 
 Tensor flat(const Tensor& x) { return run("Reshape", {x, index_vector(Ints{-1})}); }
 
-Tensor total(const Tensor& x) { return run("Sum", {flat(x), int32_scalar(0)}); }
+Tensor sparse_total(const Tensor& x) { return run("Sum", {flat(x), int32_scalar(0)}); }
 
-Tensor row_sums(const Tensor& x) { return run("Sum", {x, int32_scalar(1)}); }
+Tensor sparse_row_sums(const Tensor& x) { return run("Sum", {x, int32_scalar(1)}); }
 
 Tensor column(const Tensor& indices, std::int64_t which) {
   return gather_along(indices, index_scalar(which), 1);
@@ -23,13 +23,13 @@ Dim entry_count(Recorded op) { return dim(op.input(1), 0); }
 Tensor flat_places(const Tensor& indices, const Tensor& sizes) {
   const Tensor strides =
       run("Cumprod", {sizes, int32_scalar(0)}, {{"exclusive", true}, {"reverse", true}});
-  return row_sums(indices * choose(sizes == 1, 0, strides));
+  return sparse_row_sums(indices * choose(sizes == 1, 0, strides));
 }
 
 Tensor fill_empty_rows(Recorded op, std::size_t i) {
   if (i == 1) return gather_along(op.grad(1), op.output(3), 0);
   const Tensor is_filler = gather_along(op.output(2), column(op.output(0), 0), 0);
-  return total(choose(is_filler, op.grad(1), 0));
+  return sparse_total(choose(is_filler, op.grad(1), 0));
 }
 
 // Running the op on the entries' numbers also tells which of a repeated index stayed.
@@ -41,7 +41,7 @@ Tensor to_dense(Recorded op, std::size_t i) {
       flat(run("SparseToDense", {op.input(0), op.input(1), numbers, index_scalar(-1)},
                {{"validate_indices", false}}));
   const Tensor grad = flat(op.grad());
-  if (i == 3) return total(choose(sources < 0, grad, 0));
+  if (i == 3) return sparse_total(choose(sources < 0, grad, 0));
   return reshaped_like(segment_sums(grad, sources, count), op.input(2));
 }
 
@@ -54,7 +54,7 @@ Tensor reorder(Recorded op, std::size_t) {
   return segment_sums(op.grad(1), in_order(op)[1], entry_count(op));
 }
 
-Tensor slice_rule(Recorded op, std::size_t) {
+Tensor sparse_slice_rule(Recorded op, std::size_t) {
   const Tensor sources = dispatch("SparseSlice", {op.input(0), positions(0, entry_count(op)),
                                                   op.input(2), op.input(3), op.input(4)})[1];
   return segment_sums(op.grad(1), sources, entry_count(op));
@@ -123,16 +123,17 @@ Tensor times_dense(Recorded op, std::size_t i) {
     return turns_b ? adjoint(grad) : grad;
   }
   const Tensor conjugated = turns_b ? swapped(op.input(3), 0, 1) : conjugate(op.input(3));
-  const Tensor grad = row_sums(gather_along(op.grad(), column(op.input(0), turns_a ? 1 : 0), 0) *
-                               gather_along(conjugated, column(op.input(0), turns_a ? 0 : 1), 0));
+  const Tensor grad =
+      sparse_row_sums(gather_along(op.grad(), column(op.input(0), turns_a ? 1 : 0), 0) *
+                      gather_along(conjugated, column(op.input(0), turns_a ? 0 : 1), 0));
   return turns_a ? conjugate(grad) : grad;
 }
 
-constexpr Rule table[] = {
+constexpr Rule sparse_table[] = {
     {"SparseFillEmptyRows", fill_empty_rows},
     {"SparseToDense", to_dense},
     {"SparseReorder", reorder},
-    {"SparseSlice", slice_rule},
+    {"SparseSlice", sparse_slice_rule},
     {"SparseAdd", add_rule},
     {"SparseTensorDenseAdd", add_dense},
     {"SparseReduceSum", reduce_sum},
@@ -143,6 +144,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> sparse_rules() { return table; }
+std::span<const Rule> sparse_rules() { return sparse_table; }
 
 }  // namespace tenrill::rules

@@ -164,7 +164,7 @@ Gradients truncated_normal_draw(Recorded op) {
   return grads;
 }
 
-constexpr Rule table[] = {
+constexpr Rule special_table[] = {
     {"Erf Erfc", error_function},
     {"Erfinv", chained<erfinv_slope>},
     {"Ndtri", chained<ndtri_slope>},
@@ -196,6 +196,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> special_rules() { return table; }
+std::span<const Rule> special_rules() { return special_table; }
 
 }  // namespace tenrill::rules

@@ -5,7 +5,7 @@
 namespace tenrill::rules {
 namespace {
 
-constexpr Rule table[] = {
+constexpr Rule stopping_table[] = {
     Rule("StopGradient ZerosLike OnesLike"),
     Rule("Floor Ceil Round Rint FloorDiv TruncateDiv ArgMax ArgMin"),
     Rule("LookupTableFindV2"),
@@ -13,6 +13,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> stopping_rules() { return table; }
+std::span<const Rule> stopping_rules() { return stopping_table; }
 
 }  // namespace tenrill::rules

@@ -59,7 +59,7 @@ Tensor by_kernel(Recorded op, std::string_view kernel, const Tensor& y) {
   return run(kernel, {y, op.grad()});
 }
 
-constexpr Rule table[] = {
+constexpr Rule unary_table[] = {
     {"Abs ComplexAbs", magnitude},
     {"Sign", sign_rule},
     {"Angle", angle_rule},
@@ -90,6 +90,6 @@ constexpr Rule table[] = {
 
 }  // namespace
 
-std::span<const Rule> unary_rules() { return table; }
+std::span<const Rule> unary_rules() { return unary_table; }
 
 }  // namespace tenrill::rules
