@@ -36,6 +36,8 @@
 #include <tenrill/graph/operation.h>
 #include <tenrill/graph/scope.h>
 #include <tenrill/graph/session.h>
+#include <tenrill/io/checkpoint.h>
+#include <tenrill/io/events.h>
 #include <tenrill/io/example.h>
 #include <tenrill/io/graph_file.h>
 #include <tenrill/io/npy.h>

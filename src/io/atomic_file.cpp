@@ -115,9 +115,7 @@ void AtomicFile::commit() {
     fail_with_errno(errno, "replace the file");
   }
   temporary_.clear();
-  // The file is in place by now, so failing to flush its name is not a failure to write it.
-  const Descriptor folder(::open(folder_of(target_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (folder) ::fsync(folder.get());
+  flush_name(target_);
 }
 
 void AtomicFile::copy_into_target() const {

@@ -8,22 +8,11 @@
 #include <cstdio>
 
 #include "base/fail.h"
-#include "io/descriptor.h"
 #include "io/files.h"
 
 namespace tenrill::io {
-namespace {
 
 namespace fs = std::filesystem;
-
-void flush(const fs::path& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  // EINVAL is a file system that has no way to flush.
-  if (!file || (::fsync(file.get()) != 0 && errno != EINVAL))
-    fail_with_errno(errno, "write the folder");
-}
-
-}  // namespace
 
 AtomicFolder::AtomicFolder(const fs::path& target) {
   if (target.empty()) fail("the path is empty");
@@ -42,7 +31,7 @@ AtomicFolder::~AtomicFolder() {
 }
 
 void AtomicFolder::commit() const {
-  for (const fs::path& file : fs::recursive_directory_iterator(temporary_)) flush(file);
+  for (const fs::path& file : fs::recursive_directory_iterator(temporary_)) flush_to_disk(file);
   if (std::rename(temporary_.c_str(), target_.c_str()) == 0) return;
   // The old folder ends up under the temporary name, and goes with it.
   if ((errno != ENOTEMPTY && errno != EEXIST) ||

@@ -46,10 +46,17 @@ fs::path latest_in(const fs::path& folder) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const bool is_escape = text[at] == '\\' && text[at + 1] >= '0' && text[at + 1] <= '3';
     name += is_escape ? static_cast<char>(std::stoi(text.substr(at + 1, 3), nullptr, 8)) : text[at];
-    if (text[at] == '/' || (text[at] == '\\' && text[at + 1] == '\\')) name.clear();
+    if (text[at] == '\\' && text[at + 1] == '\\') name.back() = '/';
     if (text[at] == '\\') at += is_escape ? 3 : 1;
   }
-  return folder / name;
+  // A path that stays inside the folder is followed, if it leads anywhere. Any other would tie a
+  // copied folder to the original.
+  const fs::path named = fs::path(name).lexically_normal();
+  const bool is_inside = named.is_relative() && !named.empty() && *named.begin() != "..";
+  const fs::path here = folder / named.filename();
+  const bool follow = is_inside && (exists_with(folder / named, ".index") ||
+                                    (!exists_with(here, ".index") && !exists_with(here, "")));
+  return follow ? folder / named : here;
 }
 
 const char* const object_graph_key = "_CHECKPOINTABLE_OBJECT_GRAPH";
@@ -77,19 +84,30 @@ bool may_be_copy(const StoredVariable& variable) {
 
 }  // namespace
 
-fs::path find_checkpoint(const fs::path& path) {
+fs::path checkpoint_prefix(const fs::path& path) {
   std::error_code ignored;
   fs::path prefix = fs::absolute(path, ignored);
   const std::string extension = prefix.extension();
+  if (fs::is_directory(prefix, ignored) &&
+      (exists_with(prefix, "/checkpoint") || !exists_with(prefix, ".index"))) {
+    return latest_in(prefix);
+  }
   if (extension == ".index" || extension == ".meta" || extension.starts_with(".data-")) {
     prefix.replace_extension();
-  } else if (!exists_with(prefix, ".index") && fs::is_directory(prefix, ignored)) {
-    prefix = latest_in(prefix);
   }
+  return prefix;
+}
+
+void require_checkpoint(const fs::path& prefix) {
   // Before TensorFlow 0.12, a checkpoint was one file.
   if (!exists_with(prefix, ".index") && !exists_with(prefix, "")) {
     fail(ErrorCode::not_found, "there is no checkpoint: \"{}.index\" is missing", prefix.string());
   }
+}
+
+fs::path find_checkpoint(const fs::path& path) {
+  fs::path prefix = checkpoint_prefix(path);
+  require_checkpoint(prefix);
   return prefix;
 }
 

@@ -11,6 +11,10 @@ namespace tenrill::io {
 /// The prefix of the checkpoint that a user means by a prefix, one of its files, or its folder.
 std::filesystem::path find_checkpoint(const std::filesystem::path& path);
 
+/// The two halves of that: where the checkpoint would be, and the check that it is there.
+std::filesystem::path checkpoint_prefix(const std::filesystem::path& path);
+void require_checkpoint(const std::filesystem::path& prefix);
+
 /// A checkpoint's prefix in a form that TensorFlow can open while this object lives.
 class CheckpointPrefix {
  public:

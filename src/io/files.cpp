@@ -1,5 +1,8 @@
 #include "io/files.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -7,6 +10,7 @@
 #include <system_error>
 
 #include "base/fail.h"
+#include "io/descriptor.h"
 
 namespace tenrill::io {
 
@@ -44,6 +48,29 @@ std::vector<std::string> list_folder(const std::filesystem::path& folder) {
   if (error) fail_with_errno(error.value(), fmt::format("list \"{}\"", folder.string()));
   std::ranges::sort(names);
   return names;
+}
+
+void flush_to_disk(const std::filesystem::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // EINVAL is a file system that has no way to flush.
+  if (!file || (::fsync(file.get()) != 0 && errno != EINVAL))
+    fail_with_errno(errno, "write the folder");
+}
+
+void flush_name(const std::filesystem::path& path) {
+  const std::filesystem::path above = path.has_parent_path() ? path.parent_path() : ".";
+  const Descriptor folder(::open(above.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder) ::fsync(folder.get());
+}
+
+void make_folders(const std::filesystem::path& folder) {
+  std::filesystem::path made;
+  for (const std::filesystem::path& part : folder) {
+    made /= part;
+    if (!std::filesystem::is_directory(made) && std::filesystem::create_directory(made)) {
+      flush_name(made);
+    }
+  }
 }
 
 }  // namespace tenrill::io

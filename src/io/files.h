@@ -16,4 +16,13 @@ std::string read_start(const std::filesystem::path& path, std::size_t limit);
 /// The names in a folder, sorted.
 std::vector<std::string> list_folder(const std::filesystem::path& folder);
 
+/// Waits until a file's bytes, or a folder's list of names, are on the disk.
+void flush_to_disk(const std::filesystem::path& path);
+
+/// Likewise for the name of something new, as far as its folder lets us: it is in place either way.
+void flush_name(const std::filesystem::path& path);
+
+/// Makes a folder and any missing above it, with their names flushed. Throws `filesystem_error`.
+void make_folders(const std::filesystem::path& folder);
+
 }  // namespace tenrill::io

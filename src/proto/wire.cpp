@@ -11,6 +11,7 @@
 #include "base/fail.h"
 #include "proto/checkpoint.h"
 #include "proto/config.h"
+#include "proto/event.h"
 #include "proto/example.h"
 #include "proto/graph.h"
 #include "proto/saved_model.h"
@@ -265,6 +266,7 @@ template TrackableObjectGraph parse(std::string_view);
 
 template std::string serialize(const AttrValue&);
 template std::string serialize(const ConfigProto&);
+template std::string serialize(const Event&);
 template std::string serialize(const Example&);
 template std::string serialize(const Feature&);
 template std::string serialize(const FunctionDef&);
