@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void run_save_op(const fs::path& prefix, const TensorMap& tensors) {
+void run_save_op(const fs::path& prefix, const TensorMap& tensors) try {
   std::vector<std::string_view> names;
   std::vector<Tensor> values;
   for (const auto& [name, value] : tensors) {
@@ -28,6 +28,11 @@ void run_save_op(const fs::path& prefix, const TensorMap& tensors) {
   const DeviceScope cpu("cpu");
   dispatch("SaveV2", {tensor(prefix.string()), Tensor::copy(names, {names.size()}),
                       Tensor::copy(no_slices, {names.size()}), std::move(values)});
+} catch (const Error& error) {
+  // TensorFlow's code for a file that would pass its size limit, which is also a lack of room.
+  const bool is_too_large = error.code() == ErrorCode::out_of_range;
+  fail(is_too_large ? ErrorCode::resource_exhausted : error.code(), "cannot write the tensors: {}",
+       error.what());
 }
 
 // TensorFlow writes any variant without complaint, and can read only some kinds back.
@@ -65,7 +70,7 @@ void require_savable(const TensorMap& tensors) {
 
 void draft_checkpoint(const fs::path& folder, const std::string& stem, const TensorMap& tensors) {
   fs::create_directory(folder);
-  with_context("cannot write the tensors", [&] { run_save_op(folder / stem, tensors); });
+  run_save_op(folder / stem, tensors);
   require_readable_variants(folder / stem, tensors);
   write_file(folder / state_file, state_text(StateAuthor::one_checkpoint, {stem}));
 }

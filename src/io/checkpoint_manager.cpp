@@ -34,15 +34,26 @@ bool is_managed_checkpoint(const fs::path& path) {
          (has(managed_file(io::index_suffix)) || has(managed_file(io::data_suffix)));
 }
 
-CheckpointNumbers managed_numbers(const fs::path& folder) {
+CheckpointNumbers numbers_in_names(const fs::path& folder) {
   CheckpointNumbers numbers;
   if (!fs::exists(folder)) return numbers;
   for (const std::string& name : io::list_folder(folder)) {
-    const std::optional<std::uint64_t> number = io::number_after(io::managed_stem, name);
-    if (number && is_managed_checkpoint(folder / name)) numbers.push_back(*number);
+    if (const auto number = io::number_after(io::managed_stem, name)) numbers.push_back(*number);
   }
   std::ranges::sort(numbers);
   return numbers;
+}
+
+CheckpointNumbers managed_numbers(const fs::path& folder) {
+  while (true) {
+    const CheckpointNumbers named = numbers_in_names(folder);
+    CheckpointNumbers numbers = named;
+    std::erase_if(numbers, [&](std::uint64_t number) {
+      return !is_managed_checkpoint(folder / managed_name(number));
+    });
+    // One that has just been removed has a successor, which the list may lack.
+    if (numbers == named || numbers_in_names(folder) == named) return numbers;
+  }
 }
 
 void require_manageable(const fs::path& folder) {
@@ -69,12 +80,14 @@ fs::path draft_state(const io::Workspace& work, const CheckpointNumbers& numbers
 void discard_checkpoint(const io::Workspace& work, const fs::path& checkpoint) {
   const std::vector<std::string> own{io::state_file, managed_file(io::data_suffix),
                                      managed_file(io::index_suffix)};
+  std::error_code error;
   if (std::ranges::includes(own, io::list_folder(checkpoint))) {
-    fs::rename(checkpoint, work.path() / checkpoint.filename());
-    return;
+    fs::rename(checkpoint, work.path() / checkpoint.filename(), error);
+    if (!error) return;  // on a full disk a rename can fail where removing does not
   }
   // The user's files stay. Without its state file, the folder is at once no checkpoint.
   for (const std::string& name : own) fs::remove(checkpoint / name);
+  fs::remove(checkpoint, error);
 }
 
 // A writer that was killed has left its workspace, and perhaps a state file that lags behind.
@@ -126,7 +139,14 @@ fs::path CheckpointManager::save(const TensorMap& tensors) {
     require_manageable(folder_);
     fs::path path = folder_ / managed_name(next);
     io::publish_draft(work.path() / "new", path);
-    io::publish_draft(state, folder_ / io::state_file);
+    try {
+      io::publish_draft(state, folder_ / io::state_file);
+    } catch (...) {
+      // Otherwise `latest` and the state file would disagree.
+      std::error_code ignored;
+      fs::rename(path, work.path() / "new", ignored);
+      throw;
+    }
     for (const std::uint64_t number : dropped) {
       discard_checkpoint(work, folder_ / managed_name(number));
     }
