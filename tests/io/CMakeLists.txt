@@ -4,3 +4,12 @@ tenrill_test(npy_large_test SOURCES large_test.cpp LABELS slow)
 foreach(test npy_test npy_large_test)
   target_compile_definitions(${test} PRIVATE TENRILL_PYTHON="${TENRILL_PYTHON}")
 endforeach()
+
+tenrill_test(checkpoint_test SOURCES checkpoint_test.cpp events_test.cpp interrupted_test.cpp)
+
+add_executable(training_files_peer training_files_peer.cpp)
+tenrill_compile_options(training_files_peer)
+target_compile_options(training_files_peer PRIVATE -O0)
+target_link_libraries(training_files_peer PRIVATE tenrill::tenrill)
+tenrill_python_test(training_files_test ${CMAKE_CURRENT_SOURCE_DIR}/training_files_test.py
+                    $<TARGET_FILE:training_files_peer>)
