@@ -172,7 +172,7 @@ TEST(Checkpoint, AFullDiskLeavesThePreviousOne) {
 // A write that is buffered fails only when its file is closed, where an error is easily lost.
 TEST(Checkpoint, ADiskThatIsOneByteShortIsFull) {
   const support::TempDir temp;
-  for (const unsigned count : {1, 500, 3'000'000}) {
+  for (const unsigned count : {1U, 500U, 3'000'000U}) {
     const tr::TensorMap saved{{"w", tr::Tensor::copy(std::vector(count, 7), {count})}};
     const fs::path path = temp / std::to_string(count);
     tr::save_checkpoint(path, saved);
