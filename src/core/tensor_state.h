@@ -4,6 +4,7 @@
 #include <tenrill/core/tensor.h>
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -34,8 +35,16 @@ struct VariableInfo {
   Shape shape;
   std::string name;
   std::atomic<bool> trainable;
-  Attributes typed;                       ///< The "dtype" that the ops on it take.
-  capi::Operation initializer = nullptr;  ///< In a Graph.
+  Attributes typed;                                 ///< The "dtype" that the ops on it take.
+  capi::Operation initializer = nullptr;            ///< In a Graph.
+  std::function<Tensor(const Tensor&)> constraint;  ///< What an optimiser applies after a step.
+};
+
+/// What a layer tells later layers and losses of its output. Either can be undefined.
+struct Remarks {
+  Tensor mask;
+  Tensor logits;  ///< What it is the softmax or sigmoid of.
+  bool is_softmax = false;
 };
 
 /// What the copies of a Tensor share. Sessions speak host tensors and eager ops speak handles; a
@@ -73,6 +82,7 @@ class TensorState {
   void make_constant_everywhere() noexcept { made_in_ = everywhere; }
 
   std::shared_ptr<VariableInfo> variable;  ///< Set before the tensor is shared, or never.
+  std::unique_ptr<const Remarks> remarks;  ///< Likewise.
 
  private:
   static constexpr std::uint64_t everywhere = ~std::uint64_t{0};

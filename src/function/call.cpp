@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/thread_state.h"
+#include "graph/body.h"
 
 namespace tenrill {
 
@@ -18,6 +19,12 @@ std::vector<Tensor> call(const Function& function, std::vector<Tensor> inputs) {
     attributes.emplace("_XlaMustCompile", true);
   return dispatch(state.effect() == Effect::none ? "PartitionedCall" : "StatefulPartitionedCall",
                   {std::move(inputs)}, attributes);
+}
+
+Function for_executor(const Function& function, const FunctionBody& body, bool uses_xla) {
+  if (uses_xla)
+    return function.with_attribute("_XlaMustCompile", true).with_attribute("_noinline", true);
+  return body.is_light() ? function.with_attribute(runs_in_turn, true) : function;
 }
 
 std::vector<Tensor> joined(std::vector<Tensor> first, std::span<const Tensor> second) {

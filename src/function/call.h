@@ -18,6 +18,11 @@ inline const FunctionState& state_of(const Function& function) {
 /// Runs a function, or adds the node that Python would to the graph that is being built.
 std::vector<Tensor> call(const Function& function, std::vector<Tensor> inputs);
 
+class FunctionBody;
+
+/// The function of a body, marked for XLA, or else for the executor that suits it.
+Function for_executor(const Function& function, const FunctionBody& body, bool uses_xla);
+
 /// `first`, and then `second`.
 std::vector<Tensor> joined(std::vector<Tensor> first, std::span<const Tensor> second);
 

@@ -87,12 +87,8 @@ Trace make_trace(const JitOptions& options, const Leaves& arguments, const Body&
     result = run_body(inputs);
     return after_effects(without_undefined(result.tensors));
   });
-  Function function = body.finish("jit", without_undefined(inputs), outputs);
-  if (options.xla) {
-    function = function.with_attribute("_XlaMustCompile", true).with_attribute("_noinline", true);
-  } else if (body.is_light()) {
-    function = function.with_attribute(runs_in_turn, true);
-  }
+  const Function function =
+      for_executor(body.finish("jit", without_undefined(inputs), outputs), body, options.xla);
   std::vector<bool> is_defined(result.tensors.size());
   std::transform(result.tensors.begin(), result.tensors.end(), is_defined.begin(),
                  std::mem_fn(&Tensor::defined));

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tenrill/nn/layer.h>
+
+namespace tenrill::nn {
+
+/// One call of a layer on symbols. An Input is a call with no inputs.
+struct Node {
+  Layer layer;
+  std::vector<Symbol> inputs;
+  BasicCallOptions<Symbol> options;
+  std::vector<TensorSpec> outputs;
+
+  /// The inputs, and then the symbols among the options.
+  [[nodiscard]] std::vector<Symbol> arguments() const;
+  /// Calls the layer with a tensor in place of each of `arguments()`.
+  [[nodiscard]] std::vector<Tensor> call(const std::vector<Tensor>& arguments) const;
+  /// Whether it is arithmetic on symbols, which Keras does not count among a model's layers.
+  [[nodiscard]] bool is_operation() const;
+};
+
+/// The inside of a Symbol.
+struct SymbolAccess {
+  /// Throws if the symbol is undefined.
+  static const Node& node(const Symbol& symbol);
+  static std::size_t index(const Symbol& symbol) { return symbol.index_; }
+  static std::vector<Symbol> outputs_of(Node node);
+};
+
+/// The name of the layer that gives a symbol.
+inline std::string name_of(const Symbol& symbol) { return SymbolAccess::node(symbol).layer.name(); }
+
+}  // namespace tenrill::nn

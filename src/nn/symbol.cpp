@@ -1,0 +1,152 @@
+#include <tenrill/nn/symbol.h>
+
+#include "nn/layer_state.h"
+#include "nn/node.h"
+#include "nn/numerics.h"
+
+namespace tenrill::nn {
+namespace {
+
+constexpr const char* operation_kind = "Operation";
+
+struct PlainLayer : BuiltInLayer {
+  explicit PlainLayer(Blueprint blueprint) : BuiltInLayer(std::move(blueprint)) {}
+};
+
+Symbol input_symbol(const Shape& shape, const InputOptions& options) {
+  if (!shape.has_rank()) fail("Input: the shape has no rank");
+  if (options.batch_size != Shape::unknown) {
+    Arguments("Input").positive("batch_size", options.batch_size);
+  }
+  ops::Ints sizes{options.batch_size};
+  sizes.insert(sizes.end(), shape.begin(), shape.end());
+  const Layer layer = PlainLayer({
+      .kind = "InputLayer",
+      .name = options.name,
+      .masks = Masks::chosen,
+      .casting = Casting::none,
+      .build = computing([](const Tensor& x) { return x; }),
+  });
+  LayerAccess::state(layer).forward = [](const Call& call) { return call.inputs; };
+  LayerAccess::state(layer).built = true;
+  return SymbolAccess::outputs_of({layer, {}, {}, {{options.dtype, sizes}}}).front();
+}
+
+using Arithmetic = Tensor (*)(const Value&, const Value&);
+
+// Each side is a symbol, or else `number`. As in Keras, masks are dropped.
+Symbol operation(const char* name, Arithmetic function, const Symbol* a, const Symbol* b,
+                 double number = 0) {
+  std::vector<Symbol> symbols;
+  for (const Symbol* side : {a, b}) {
+    if (side != nullptr) symbols.push_back(*side);
+  }
+  const Forward forward = [=, has_a = a != nullptr, has_b = b != nullptr](const Call& call) {
+    return Tensors{
+        function(has_a ? Value(call.x()) : number, has_b ? Value(call.inputs.back()) : number)};
+  };
+  return PlainLayer({
+      .kind = operation_kind,
+      .name = fresh_name(name),
+      .max_inputs = 2,
+      .build = [forward](Site& /*site*/) { return forward; },
+  })(symbols);
+}
+
+}  // namespace
+
+std::vector<Symbol> Node::arguments() const {
+  std::vector<Symbol> all = inputs;
+  all.insert(all.end(), options.initial_state.begin(), options.initial_state.end());
+  if (options.mask.defined()) all.push_back(options.mask);
+  if (options.attention_mask.defined()) all.push_back(options.attention_mask);
+  return all;
+}
+
+Tensors Node::call(const Tensors& arguments) const {
+  auto next = arguments.begin();
+  const auto take = [&](const std::vector<Symbol>& symbols) {
+    const auto first = std::exchange(next, next + std::ssize(symbols));
+    return Tensors(first, next);
+  };
+  const Tensors given = take(inputs);
+  CallOptions settled{.training = options.training,
+                      .initial_state = take(options.initial_state),
+                      .use_causal_mask = options.use_causal_mask,
+                      .return_attention_scores = options.return_attention_scores};
+  if (options.mask.defined()) settled.mask = *next++;
+  if (options.attention_mask.defined()) settled.attention_mask = *next++;
+  return layer.apply(given, settled);
+}
+
+bool Node::is_operation() const { return layer.kind() == operation_kind; }
+
+const Node& SymbolAccess::node(const Symbol& symbol) {
+  if (!symbol.defined()) fail("the symbol is undefined");
+  return *symbol.node_;
+}
+
+std::vector<Symbol> SymbolAccess::outputs_of(Node node) {
+  const auto shared = std::make_shared<const Node>(std::move(node));
+  std::vector<Symbol> symbols(shared->outputs.size());
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    symbols[i].node_ = shared;
+    symbols[i].index_ = i;
+  }
+  return symbols;
+}
+
+DType Symbol::dtype() const { return SymbolAccess::node(*this).outputs[index_].dtype; }
+
+Shape Symbol::shape() const { return SymbolAccess::node(*this).outputs[index_].shape; }
+
+Input::Input(const Shape& shape, const InputOptions& options)
+    : Symbol(input_symbol(shape, options)) {}
+
+std::vector<Symbol> Layer::apply(const std::vector<Symbol>& inputs,
+                                 const BasicCallOptions<Symbol>& options) const {
+  if (!state_->blueprint.build && object_ == nullptr) {
+    fail(
+        "{}: a functional model has to keep the hand-written layers in it. Hand this one over "
+        "first: `Layer block = Block(); Symbol y = block(x);`.",
+        title_of(*this));
+  }
+  Node node{*this, inputs, options, {}};
+  std::vector<TensorSpec> specs;
+  for (const Symbol& symbol : node.arguments()) specs.push_back({symbol.dtype(), symbol.shape()});
+  node.outputs = find_outputs(specs, [&](const Tensors& given) { return node.call(given); });
+  return SymbolAccess::outputs_of(std::move(node));
+}
+
+Symbol operator+(const Symbol& a, const Symbol& b) { return operation("add", add, &a, &b); }
+Symbol operator+(const Symbol& a, double b) { return operation("add", add, &a, nullptr, b); }
+Symbol operator+(double a, const Symbol& b) { return operation("add", add, nullptr, &b, a); }
+Symbol operator-(const Symbol& a, const Symbol& b) {
+  return operation("subtract", subtract, &a, &b);
+}
+Symbol operator-(const Symbol& a, double b) {
+  return operation("subtract", subtract, &a, nullptr, b);
+}
+Symbol operator-(double a, const Symbol& b) {
+  return operation("subtract", subtract, nullptr, &b, a);
+}
+Symbol operator*(const Symbol& a, const Symbol& b) {
+  return operation("multiply", multiply, &a, &b);
+}
+Symbol operator*(const Symbol& a, double b) {
+  return operation("multiply", multiply, &a, nullptr, b);
+}
+Symbol operator*(double a, const Symbol& b) {
+  return operation("multiply", multiply, nullptr, &b, a);
+}
+Symbol operator/(const Symbol& a, const Symbol& b) {
+  return operation("true_divide", divide, &a, &b);
+}
+Symbol operator/(const Symbol& a, double b) {
+  return operation("true_divide", divide, &a, nullptr, b);
+}
+Symbol operator/(double a, const Symbol& b) {
+  return operation("true_divide", divide, nullptr, &b, a);
+}
+
+}  // namespace tenrill::nn
