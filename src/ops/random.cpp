@@ -18,6 +18,16 @@ std::int64_t ops::fresh_seed() {
   return static_cast<std::int64_t>(std::uint64_t{device()} << 32 | device());
 }
 
+const Tensor& ops::shared_stream() {
+  static const auto* const handle = [] {  // never freed: ops can run in static destructors
+    const ModeScope eagerly(nullptr, nullptr);
+    auto* made = new Tensor(run("VarHandleOp", {}, {{"dtype", DType::int64}, {"shape", Shape{3}}}));
+    dispatch("AssignVariableOp", {*made, first_state(fresh_seed())});
+    return made;
+  }();
+  return *handle;
+}
+
 }  // namespace tenrill
 
 namespace tenrill::random {
@@ -27,17 +37,6 @@ using namespace ops;
 namespace {
 
 constexpr std::int64_t best_for_the_device = 3;  // the algorithm
-
-// The stream of the draws that are given no seed.
-const Tensor& shared_stream() {
-  static const auto* const handle = [] {  // never freed: ops can run in static destructors
-    const ModeScope eagerly(nullptr, nullptr);
-    auto* made = new Tensor(run("VarHandleOp", {}, {{"dtype", DType::int64}, {"shape", Shape{3}}}));
-    dispatch("AssignVariableOp", {*made, first_state(fresh_seed())});
-    return made;
-  }();
-  return *handle;
-}
 
 // Calls `draw` with a pair or a stream.
 template <class Draw>

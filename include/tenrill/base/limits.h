@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace tenrill {
 
@@ -45,6 +46,19 @@ inline constexpr int max_npy_header_depth = 64;
 
 /// The most elements of an `.npy` array of dtype `S0` or `U0`, whose file size sets no bound.
 inline constexpr std::size_t max_npy_empty_strings = std::size_t{1} << 16;
+
+/// The most sources and transformations in one dataset.
+inline constexpr std::size_t max_dataset_stages = 1024;
+
+/// The most items in a batch, or in the buffer of a shuffle or a prefetch. TensorFlow makes room
+/// for them at once, and aborts if it cannot.
+inline constexpr std::int64_t max_buffered_items = std::int64_t{1} << 26;
+
+/// The longest line of a text file, or row of a CSV file, in bytes.
+inline constexpr std::size_t max_line_bytes = std::size_t{1} << 26;
+
+/// The most cells in a row of a CSV file.
+inline constexpr std::size_t max_csv_columns = std::size_t{1} << 16;
 
 }  // namespace limits
 }  // namespace tenrill
