@@ -29,12 +29,16 @@
 #include <tenrill/core/tensor.h>
 #include <tenrill/core/tensor_map.h>
 #include <tenrill/core/view.h>
+#include <tenrill/data/csv.h>
 #include <tenrill/data/dataset.h>
 #include <tenrill/data/idx.h>
+#include <tenrill/data/images.h>
 #include <tenrill/data/item.h>
 #include <tenrill/data/iterator.h>
 #include <tenrill/data/paths.h>
 #include <tenrill/data/sources.h>
+#include <tenrill/data/text.h>
+#include <tenrill/data/tfrecord.h>
 #include <tenrill/function/control_flow.h>
 #include <tenrill/function/jit.h>
 #include <tenrill/graph/function.h>
@@ -43,6 +47,7 @@
 #include <tenrill/graph/scope.h>
 #include <tenrill/graph/session.h>
 #include <tenrill/io/checkpoint.h>
+#include <tenrill/io/csv.h>
 #include <tenrill/io/events.h>
 #include <tenrill/io/example.h>
 #include <tenrill/io/graph_file.h>

@@ -2,6 +2,8 @@
 
 #include <tenrill/io/example.h>
 
+#include "base/fail.h"
+
 namespace tenrill {
 namespace {
 
@@ -14,6 +16,14 @@ std::string feature(std::optional<proto::ValueList<T>> proto::Feature::* list,
 }
 
 }  // namespace
+
+Example Example::parse(std::string_view bytes) {
+  const auto message =
+      with_context("Example::parse", [&] { return proto::parse<proto::Example>(bytes); });
+  Example example;
+  example.features_.insert(message.features.feature.begin(), message.features.feature.end());
+  return example;
+}
 
 Example& Example::set_floats(const std::string& name, std::vector<float> values) {
   features_[name] = feature(&proto::Feature::float_list, std::move(values));
@@ -28,6 +38,29 @@ Example& Example::set_ints(const std::string& name, std::vector<std::int64_t> va
 Example& Example::set_strings(const std::string& name, std::vector<std::string> values) {
   features_[name] = feature(&proto::Feature::bytes_list, std::move(values));
   return *this;
+}
+
+std::vector<std::string> Example::names() const {
+  std::vector<std::string> all;
+  all.reserve(features_.size());
+  for (const auto& [name, bytes] : features_) all.push_back(name);
+  return all;
+}
+
+Tensor Example::at(const std::string& name) const {
+  return with_context("Example::at", [&] {
+    const auto found = features_.find(name);
+    if (found == features_.end()) {
+      fail(ErrorCode::not_found, "no feature \"{}\". It has: {}.", name, quoted_list(features_));
+    }
+    const auto message = proto::parse<proto::Feature>(found->second);
+    const auto vector = [](const auto& list) {
+      return Tensor::copy(list.value, {list.value.size()});
+    };
+    if (message.bytes_list) return vector(*message.bytes_list);
+    if (message.int64_list) return vector(*message.int64_list);
+    return vector(message.float_list.value_or(proto::ValueList<float>()));
+  });
 }
 
 std::string Example::serialize() const {

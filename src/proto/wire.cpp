@@ -252,6 +252,8 @@ void append_field(std::string& message, unsigned number, std::string_view bytes)
 
 template AssetFileDef parse(std::string_view);
 template AttrValue parse(std::string_view);
+template Example parse(std::string_view);
+template Feature parse(std::string_view);
 template OpList parse(std::string_view);
 template FunctionDef parse(std::string_view);
 template MetaGraphDef parse(std::string_view);
