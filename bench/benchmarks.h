@@ -21,6 +21,8 @@ void op_memory();
 void graphs();
 void gradients();
 void gradient_memory();
+void datasets();
+void dataset_memory();
 void compile();
 
 inline constexpr const char* demo_model = TENRILL_SOURCE_DIR "/examples/demo/model";

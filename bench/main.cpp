@@ -22,6 +22,8 @@ int main(int argc, char** argv) try {
                                               {"graphs", bench::graphs},
                                               {"gradients", bench::gradients},
                                               {"gradient-memory", bench::gradient_memory},
+                                              {"datasets", bench::datasets},
+                                              {"dataset-memory", bench::dataset_memory},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {
     std::fputs("usage: benchmarks NAME, one of:", stderr);

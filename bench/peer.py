@@ -1,6 +1,6 @@
 """The Python side of a comparison: for each line "NAME<tab>COUNT", does that work and says so.
 
-A NAME can also be "model<tab>FOLDER", or "lite<tab>FOLDER<tab>FILE<tab>THREADS".
+A NAME can also be "csv<tab>FILE", "model<tab>FOLDER", or "lite<tab>FOLDER<tab>FILE<tab>THREADS".
 """
 
 import functools
@@ -47,9 +47,22 @@ def load(folder: str) -> Any:
         return load_v1_in_v2.load(folder, ["serve"])
 
 
+def read_all(dataset: Any) -> None:
+    """One pass."""
+    for _ in dataset:
+        pass
+
+
 @functools.cache
 def work_of(kind: str, *arguments: str) -> Callable[[], object]:
     """Loads what the work needs, once."""
+    if kind == "slices":
+        rows = tf.data.Dataset.from_tensor_slices(tf.zeros([10_000, 784]))
+        return functools.partial(read_all, rows.shuffle(10_000).batch(32))
+    if kind == "csv":
+        rows = tf.data.experimental.CsvDataset(arguments[0], [0.0] * 4 + [0], header=True)
+        batches = rows.batch(256).map(lambda *cells: (tf.stack(cells[:4], 1), cells[4]))
+        return functools.partial(read_all, batches)
     if kind == "model":
         model = load(f"{arguments[0]}/model")
         tensors = {name: tf.constant(value) for name, value in case(arguments[0]).items()}
