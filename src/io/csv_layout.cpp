@@ -136,6 +136,17 @@ const CsvRow& first_full_row(const CsvReading& reading) {
   return found == reading.rows.end() ? reading.rows.front() : *found;
 }
 
+// A title can be a column's name too, so a full row goes before the others.
+const CsvRow* row_with_names(const CsvReading& reading, const CsvOptions& options) {
+  if (reading.rows.empty()) return nullptr;
+  const CsvRow& likeliest = options.skip_lines ? reading.rows.front() : first_full_row(reading);
+  if (has_wanted_names(likeliest, options)) return &likeliest;
+  if (options.skip_lines) return nullptr;
+  const auto found = std::ranges::find_if(
+      reading.rows, [&](const CsvRow& row) { return has_wanted_names(row, options); });
+  return found == reading.rows.end() ? nullptr : &*found;
+}
+
 void refuse_data_as_header(const CsvRow& row, const CsvReading& reading) {
   const auto number = std::ranges::find_if(row, is_csv_number, &CsvCell::text);
   if (number == row.end()) return;
@@ -160,9 +171,8 @@ std::pair<char, std::int64_t> locate_table(const std::vector<CsvReading>& readin
   const CsvReading& likeliest = readings.front();
   if (options.header && !options.columns.empty()) {
     for (const CsvReading& reading : readings) {
-      for (const CsvRow& row : reading.rows) {
-        if (has_wanted_names(row, options)) return {reading.delimiter, row[0].line};
-        if (options.skip_lines) break;
+      if (const CsvRow* header = row_with_names(reading, options)) {
+        return {reading.delimiter, header->front().line};
       }
     }
   }

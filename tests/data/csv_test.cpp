@@ -186,6 +186,8 @@ TEST_F(Csv, DataIsNotTakenForAHeader) {
       load("# notes\n1,5;2\n", {.columns = {{"a"}, {"b"}}, .header = false, .skip_lines = 1});
   EXPECT_EQ(named.at("a").item<float>(), 1.5F);
   EXPECT_EQ(load(",value\n0,5\n1,6\n").names(), (Strings{"column_1", "value"}));
+  EXPECT_EQ(load("Sales,\nmonth,sales\nMay,4\n", {.columns = {{"sales"}}})[0].item<float>(), 4);
+  EXPECT_EQ(load("By,me\nmonth,sales\nMay,4\n", {.columns = {{"sales"}}})[0].item<float>(), 4);
   EXPECT_EQ(load("X,x\n1,2\n").at("x").item<long>(), 2);
   EXPECT_EQ(load("a,b\n", {.columns = {{"b"}}})[0].shape(), tr::Shape{0});
 }

@@ -68,7 +68,9 @@ def tfrecords():
     }
     records = tf.data.TFRecordDataset(f"{folder}/examples.tfrecord")
     record("examples", records.map(lambda one: tf.io.parse_single_example(one, features)))
-    record("example_batches", records.batch(3).map(lambda many: tf.io.parse_example(many, features)))
+    record(
+        "example_batches", records.batch(3).map(lambda many: tf.io.parse_example(many, features))
+    )
     # The lengths of these files' first records read as the marks of gzip and of zlib.
     for length in (0x088B1F, 0x9C78):
         with tf.io.TFRecordWriter(f"{folder}/{length}.tfrecord") as file:
