@@ -62,6 +62,7 @@ Tensor stream_for_item(const Tensor& seed, std::int64_t salt) {
 
 void replace_streams(const Dataset& input, Traced& traced) {
   std::vector<std::int64_t> salts;
+  salts.reserve(traced.captures.size());
   for (const Tensor& capture : traced.captures) {
     salts.push_back(is_stream(capture) ? stream_salt(capture) : 0);
   }

@@ -1,7 +1,5 @@
 #include "io/tfrecord_file.h"
 
-#include <cstring>
-
 #include "base/fail.h"
 #include "io/crc32c.h"
 
@@ -15,7 +13,7 @@ constexpr std::size_t record_header_bytes = record_length_bytes + record_sum_byt
 template <class Number>
 Number number_in_record(std::string_view bytes) {
   Number number = 0;
-  std::memcpy(&number, bytes.data(), sizeof number);
+  bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
   return number;
 }
 

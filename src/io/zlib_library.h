@@ -13,7 +13,7 @@ namespace tenrill::io {
 struct Zlib {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define TENRILL_DECLARE(name) decltype(&::name) name = nullptr;
-  TENRILL_FOR_EACH_ZLIB_FUNCTION(TENRILL_DECLARE)
+  TENRILL_FOR_EACH_ZLIB_FUNCTION(TENRILL_DECLARE)  // NOLINT(readability-identifier-naming)
 #undef TENRILL_DECLARE
 };
 
