@@ -97,8 +97,7 @@ std::exception_ptr PassState::cause_of(const Error& error) const {
   // This preamble goes on to name TensorFlow's iterators, which mean nothing to the caller.
   const std::size_t cause = message.find(": ", message.find("Iterator::Root"));
   if (message.starts_with("Error in user-defined function") && cause != message.npos) {
-    return std::make_exception_ptr(Error(
-        error.code(), fmt::format("data::Iterator: in a map or filter{}", message.substr(cause))));
+    message.remove_prefix(cause + 2);
   }
   return std::make_exception_ptr(Error(error.code(), fmt::format("data::Iterator: {}", message)));
 }

@@ -241,7 +241,7 @@ TEST_F(Pipeline, AnErrorInAMapEndsThePassAndIsThrownAgain) {
   data::Iterator pass =
       data::range(4).map([&](const Tensor& i) { return tr::gather(table, i); }).iterate();
   EXPECT_TRUE(pass.next() && pass.next());
-  EXPECT_ERROR(pass.next(), "data::Iterator: in a map or filter: an index is out of range");
+  EXPECT_ERROR(pass.next(), "data::Iterator: an index is out of range");
   EXPECT_ERROR(pass.next(), "out of range");
 }
 
