@@ -93,7 +93,7 @@ std::optional<std::size_t> CsvTable::gather() {
 
 // The first number that has a mark decides it, if the sample did not.
 std::optional<CsvNumber> CsvTable::parse_and_settle_mark(const std::string& text) {
-  if (decimal_ || text.find_first_of(".,") == text.npos) {
+  if (decimal_ || std::ranges::none_of(text, [](char c) { return c == '.' || c == ','; })) {
     return parse_csv_number(text, decimal_.value_or('.'));
   }
   const std::optional<CsvNumber> with_point = parse_csv_number(text, '.');

@@ -75,6 +75,9 @@ std::optional<std::int64_t> exact_whole(std::string digits, std::string_view fra
 char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 std::optional<CsvNumber> parse_csv_number(std::string_view text, char decimal) {
+  // Most cells of a wide table are plain digits, which need none of the work below.
+  if (const auto whole = all_as<std::uint32_t>(text))
+    return CsvNumber{static_cast<double>(*whole), *whole, true};
   text = without_padding(text);
   std::string plain;
   if (take_prefix(text, "-") || take_prefix(text, "\u2212")) {
