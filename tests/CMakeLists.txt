@@ -46,6 +46,8 @@ foreach(script IN LISTS reference_scripts)
   string(REGEX REPLACE ".*/make_(.*)\\.py$" "\\1" name ${script})
   tenrill_python_test(reference_${name} ${script} ${reference_dir}/${name})
   set_tests_properties(reference_${name} PROPERTIES FIXTURES_SETUP reference_${name})
+  # Some of oneDNN's answers are wrong, and whether it is on depends on the processor.
+  set_property(TEST reference_${name} APPEND PROPERTY ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=0)
 endforeach()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

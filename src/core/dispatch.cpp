@@ -1,6 +1,9 @@
 #include <tenrill/core/dispatch.h>
 
+#include <algorithm>
+
 #include "base/fail.h"
+#include "core/detour.h"
 #include "core/eager_call.h"
 #include "core/op.h"
 #include "core/recorder.h"
@@ -8,6 +11,19 @@
 #include "core/tracer.h"
 
 namespace tenrill {
+namespace {
+
+std::optional<Detour> detour_for(const Op& op, std::span<const Operand> inputs,
+                                 const Attributes& attributes) {
+  std::vector<Tensor> factors;
+  for (const Operand& input : inputs)
+    std::ranges::copy(input.tensors(), std::back_inserter(factors));
+  if (factors.size() != 2 || factors[0].dtype() != factors[1].dtype()) return std::nullopt;
+  return detour_of(op.def.name, attributes, factors[0].dtype(), factors[0].shape(),
+                   factors[1].shape());
+}
+
+}  // namespace
 
 bool is_differentiable(DType dtype) {
   using enum DType;
@@ -17,6 +33,9 @@ bool is_differentiable(DType dtype) {
 
 std::vector<Tensor> perform(const Op& op, std::span<const Operand> inputs,
                             const Attributes& attributes) {
+  if (const auto detour = op.has_detours ? detour_for(op, inputs, attributes) : std::nullopt) {
+    return perform(require_op(detour->op), inputs, detour->attributes);
+  }
   Tracer* tracer = thread_state().tracer;
   try {
     if (tracer != nullptr) return tracer->trace(op, inputs, attributes);

@@ -46,7 +46,8 @@ struct Op {
   /// Whether its kernel holds state, which clearing the kernel cache would lose.
   bool has_seed;
   bool has_shared_name;
-  Effect effect;  ///< Without that of the functions in its attributes.
+  bool has_detours;  ///< See detour.h.
+  Effect effect;     ///< Without that of the functions in its attributes.
   Control control;
   bool is_run_in_turn = false;               ///< Whether it is a function with `runs_in_turn`.
   const detail::Callee* function = nullptr;  ///< The function that owns this, if it is one.

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "capi/graph.h"
+#include "core/detour.h"
 #include "core/op.h"
 #include "core/thread_state.h"
 
@@ -77,6 +78,7 @@ Op::Op(proto::OpDef definition)
       ranks(required_ranks(def.name)),
       has_seed(def.is_stateful && find_attribute("seed2") != nullptr),
       has_shared_name(find_attribute("shared_name") != nullptr),
+      has_detours(can_need_detour(def.name)),
       effect(own_effect(def)),
       control(control_of(def.name)) {
   for (std::size_t position = 0; position < def.input_arg.size(); ++position) {

@@ -16,6 +16,5 @@ foreach(source IN LISTS families)
   target_link_libraries(ops_${family}_test PRIVATE op_cases)
 endforeach()
 
-add_test(NAME ops_empty_batch_onednn_test COMMAND ops_empty_batch_test)
-set_tests_properties(ops_empty_batch_onednn_test PROPERTIES LABELS core ENVIRONMENT
-                                                            TF_ENABLE_ONEDNN_OPTS=1)
+add_test(NAME ops_onednn_on_test COMMAND ops_onednn_test)
+set_tests_properties(ops_onednn_on_test PROPERTIES LABELS core ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=1)

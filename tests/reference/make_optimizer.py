@@ -240,6 +240,17 @@ def dense():
     save_stateless("dense", module, body, [200], batches=(1, 2000, 0, 2))
 
 
+def broadcast_products():
+    """One matrix times a batch of several axes, which oneDNN gets wrong."""
+
+    def body(x):
+        matrix = tf.reduce_sum(x, [0, 1, 2])
+        rows = tf.matmul(x[..., None, :], matrix, transpose_b=True)
+        return {"rows": rows, "einsum": tf.einsum("...a,ba->...b", x, matrix)}
+
+    save_stateless("broadcast_products", tf.Module(), body, [3, 2, 5, 4], batches=(2, 3))
+
+
 def served():
     """Two versions for a service, with signatures that go wrong in each way."""
 
@@ -297,6 +308,7 @@ for make in [
     thin,
     recurrent,
     dense,
+    broadcast_products,
     served,
     touchy,
     noisy,

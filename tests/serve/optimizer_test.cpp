@@ -99,6 +99,8 @@ TEST(Optimizer, UnrollsAShortLoop) {
   EXPECT_THAT(done, HasSubstr("products moved out of loops: 7"));
 }
 
+TEST(Optimizer, KeepsBroadcastProductsFromOneDnn) { checked("broadcast_products"); }
+
 TEST(Optimizer, KeepsLargeWeightsInVariablesAndChoosesThreadsForEachCall) {
   const std::string done = checked("dense");
   EXPECT_THAT(done, HasSubstr("large constants kept as variables: 1"));

@@ -1,11 +1,17 @@
+#include <tenrill/autodiff/tape.h>
 #include <tenrill/graph/session.h>
 #include <tenrill/ops/convolution.h>
 #include <tenrill/ops/creation.h>
 #include <tenrill/ops/pooling.h>
+#include <tenrill/ops/products.h>
+#include <tenrill/ops/random.h>
+#include <tenrill/ops/reshape.h>
+
+#include <random>
 
 #include "support/support.h"
 
-// It also runs under oneDNN, whose kernels give the input's shape for an empty batch.
+// What oneDNN's kernels get wrong. It runs with them on, as well as by default.
 namespace {
 
 // A batch of none must give what a batch of one does, less that one.
@@ -56,5 +62,41 @@ LAYER(MaxPool2d, image, tr::max_pool2d(x, 2))
 LAYER(MaxPool3d, volume, tr::max_pool3d(x, 2))
 LAYER(AvgPool2d, image, tr::avg_pool2d(x, 2))
 LAYER(AvgPool3d, volume, tr::avg_pool3d(x, 2))
+
+using Product = std::function<tr::Tensor(const tr::Tensor&, const tr::Tensor&)>;
+
+// oneDNN has no kernels for float64.
+void check_product(const Product& product, const tr::Shape& left, const tr::Shape& right) {
+  const auto with_gradient = [&](tr::DType dtype) {
+    const tr::Tensor a = tr::cast(tr::random::normal(left, {.seed = {1, 0}}), dtype);
+    const tr::Tensor b = tr::cast(tr::random::normal(right, {.seed = {2, 0}}), dtype);
+    tr::GradientTape tape;
+    tape.watch(a);
+    const tr::Tensor y = product(a, b);
+    const tr::Tensor slope = tape.gradient(
+        y, a,
+        {.output_gradients = {tr::cast(tr::random::normal(y.shape(), {.seed = {3, 0}}), dtype)}});
+    return tr::TensorMap{{"y", tr::cast(y, tr::DType::float32)},
+                         {"slope", tr::cast(slope, tr::DType::float32)}};
+  };
+  EXPECT_TRUE(
+      support::same(with_gradient(tr::DType::float32), with_gradient(tr::DType::float64), 1e-5))
+      << left << right;
+}
+
+TEST(Products, OfABatchWithOneMatrix) {
+  std::mt19937 engine(6);
+  const auto size = [&] { return std::array<std::int64_t, 5>{1, 1, 2, 3, 5}.at(engine() % 5); };
+  for (int round = 0; round < 200; ++round) {
+    std::vector<std::int64_t> left(4 + (engine() % 3));
+    std::ranges::generate(left, size);
+    std::vector<std::int64_t> right(engine() % 5, 1);
+    right.insert(right.end(), {size(), left.back()});
+    check_product([](auto& a, auto& b) { return tr::matmul(a, b, {.transpose_b = true}); }, left,
+                  right);
+    check_product([](auto& a, auto& b) { return tr::einsum("...k,...nk->...n", a, b); }, left,
+                  right);
+  }
+}
 
 }  // namespace
