@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "base/fail.h"
+#include "core/context.h"
 #include "core/recorder.h"
 
 namespace tenrill {
@@ -37,6 +38,10 @@ FunctionBody::FunctionBody() : builder_(std::make_shared<GraphState>()) {
     if (outer->body != nullptr) enclosing_ = outer->body->enclosing_;
     enclosing_.push_back(outer->graph.get());
   }
+}
+
+void FunctionBody::prefer_onednn() {
+  if (can_use_onednn() && !has_several_devices()) builder_.onednn = &onednn_;
 }
 
 Tensor FunctionBody::argument(DType dtype, const Shape& shape) {

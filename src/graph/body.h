@@ -10,6 +10,7 @@
 #include "core/thread_state.h"
 #include "graph/builder.h"
 #include "graph/effect_order.h"
+#include "graph/onednn.h"
 
 namespace tenrill {
 
@@ -29,6 +30,10 @@ class FunctionBody {
     const ModeScope scope(&builder_, nullptr);
     return std::forward<Work>(work)();
   }
+
+  /// From now on, names oneDNN's kernels where they are faster. The function can then only be run:
+  /// not saved, differentiated or compiled.
+  void prefer_onednn();
 
   /// A new input.
   Tensor argument(DType dtype, const Shape& shape);
@@ -68,6 +73,7 @@ class FunctionBody {
 
  private:
   EffectOrder order_;
+  OneDnnKernels onednn_;
   GraphBuilder builder_;
   std::vector<const GraphState*> enclosing_;
   std::vector<Tensor> captures_;

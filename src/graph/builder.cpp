@@ -6,6 +6,7 @@
 #include "core/thread_state.h"
 #include "graph/body.h"
 #include "graph/function_state.h"
+#include "graph/onednn.h"
 
 namespace tenrill {
 namespace detail {
@@ -60,6 +61,10 @@ std::vector<Tensor> GraphBuilder::trace(const Op& op, std::span<const Operand> i
                                         const Attributes& attributes) {
   if (GraphBuilder* other = body != nullptr ? body->measurer(op, inputs) : nullptr) {
     return other->trace(op, inputs, attributes);
+  }
+  if (onednn != nullptr) {
+    if (const auto result = onednn->replace(*this, op.def.name, inputs, attributes))
+      return {*result};
   }
   std::string name = std::exchange(next_name, "");
   if (name.empty()) name = op.def.name.substr(op.def.name.find_first_not_of('_'));

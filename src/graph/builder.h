@@ -9,6 +9,7 @@
 
 namespace tenrill {
 
+class OneDnnKernels;
 class EffectOrder;
 class FunctionBody;
 
@@ -30,9 +31,10 @@ class detail::GraphBuilder final : public Tracer {
   [[nodiscard]] std::string device() const;
 
   SharedGraph graph;
-  FunctionBody* body = nullptr;  ///< The function that the graph is the body of, if any.
-  EffectOrder* order = nullptr;  ///< Null where stateful ops keep no order.
-  std::string prefix;            ///< Empty, or ending with a slash.
+  FunctionBody* body = nullptr;     ///< The function that the graph is the body of, if any.
+  EffectOrder* order = nullptr;     ///< Null where stateful ops keep no order.
+  OneDnnKernels* onednn = nullptr;  ///< Null where ops are traced as they are.
+  std::string prefix;               ///< Empty, or ending with a slash.
   std::vector<capi::Operation> control_inputs;
   std::vector<capi::Operation> colocate_with;
   std::string next_name;           ///< For the next op only; empty for the op's own.

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "graph/access.h"
 #include "graph/function_state.h"
+#include "graph/op_cost.h"
 
 namespace tenrill {
 namespace {
@@ -124,6 +125,7 @@ Function Function::from_graph(std::string_view name, const std::vector<Tensor>& 
       spec.targets.push_back(GraphAccess::node_in(*graph, target));
     }
     spec.body = body_of(*graph, spec);
+    shapes.dearest_op = dearest_of(*graph, spec.body);
     return Function(std::make_shared<const FunctionState>(
         proto::parse<proto::FunctionDef>(graph->handle().to_function_def(spec)),
         [&](std::string_view callee) { return graph->find_function(callee); }, std::move(shapes)));

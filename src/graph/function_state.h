@@ -25,6 +25,8 @@ class detail::FunctionState final : public Callee,
   struct Shapes {
     std::vector<Shape> inputs;
     std::vector<Shape> outputs;
+    /// The microseconds of its slowest op, going by the shapes inside it, and not counting callees.
+    std::optional<double> dearest_op;
   };
 
   /// Throws if the body refers to something that is neither an op nor in `library`.

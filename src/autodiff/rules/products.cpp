@@ -34,8 +34,12 @@ Tensor matrices(Recorded op, std::size_t i) {
 Tensor batches(Recorded op, std::size_t i) {
   const Tensor other = convert(op.input(1 - i), op.output().dtype());
   const Factors factors = factors_for(i, op.grad(), other, flag(op, "adj_x"), flag(op, "adj_y"));
-  const Tensor grad = run("BatchMatMulV2", {factors.left, factors.right},
-                          {{"adj_x", factors.turns_left}, {"adj_y", factors.turns_right}});
+  Attributes attributes{{"adj_x", factors.turns_left}, {"adj_y", factors.turns_right}};
+  // A product that was kept from oneDNN has gradients that should be too.
+  const bool is_plain = op.type() == "BatchMatMulV3";
+  if (is_plain) attributes["Tout"] = other.dtype();
+  const Tensor grad =
+      run(is_plain ? "BatchMatMulV3" : "BatchMatMulV2", {factors.left, factors.right}, attributes);
   const bool can_broadcast =
       op.type() != "BatchMatMul" && !(other.shape().has_rank() && other.rank() == 2);
   return convert(can_broadcast ? summed_to(grad, op.input(i)) : grad, op.input(i).dtype());

@@ -106,8 +106,14 @@ Feed::Feed(Use use, const data::Dataset& batches)
   };
   promise();
   const Batch inputs = layout.batch_of(*item);
-  with_context("the dataset must give batches", [&] { return inputs.size(); });
-  plan_ = training_->plan(use_.task, use_.model, inputs.inputs, assumed_of(inputs));
+  try {
+    static_cast<void>(inputs.size());
+    plan_ = training_->plan(use_.task, use_.model, inputs.inputs, assumed_of(inputs));
+  } catch (const Error& error) {
+    const std::span<const std::int64_t> sizes = promised_.front().dims();
+    if (!sizes.empty() && sizes.front() == Shape::unknown) throw;
+    fail(error.code(), "{} (does the dataset lack a call of batch?)", error.what());
+  }
   if (use_.task != Task::predict) find_labels(layout, use_.model, *plan_, *item);
   promise();
   const auto batch_of = [this, layout](const data::Item& each) {

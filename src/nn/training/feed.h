@@ -9,7 +9,7 @@ class Feed {
  public:
   /// What it is for.
   struct Use {
-    Model model;
+    const Model& model;  ///< Not a copy, which would lack a hand-written model's overrides.
     Task task = Task::predict;
     /// Of the first pass. Without one, a dataset starts its next, as in a range-for.
     std::optional<data::Pass> pass = {};

@@ -50,7 +50,7 @@ class Fitting {
   std::optional<Batch> next_batch();
   void run_epoch();
 
-  Model model_;
+  const Model& model_;
   const FitOptions& options_;
   std::shared_ptr<Training> training_;
   std::vector<Callback> callbacks_;

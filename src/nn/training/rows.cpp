@@ -31,6 +31,11 @@ Tensor rows_of(const Tensor& x, std::span<const std::int64_t> rows) {
   const std::size_t width = from.size() / static_cast<std::size_t>(sizes.front());
   sizes.front() = std::ssize(rows);
   ByteBuffer batch(x.dtype(), sizes, Fill::none);
+  // Rows lie far apart. Asked for together, their pages are found side by side.
+  for (const std::int64_t row : rows) {
+    __builtin_prefetch(from.data() + (static_cast<std::size_t>(row) * width));
+    __builtin_prefetch(from.data() + (static_cast<std::size_t>(row + 1) * width) - 1);
+  }
   std::byte* to = batch.span().data();
   for (const std::int64_t row : rows) {
     std::memcpy(to, from.data() + (static_cast<std::size_t>(row) * width), width);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "function/call.h"
+#include "function/inline_call.h"
 #include "graph/body.h"
 #include "nn/layer_state.h"
 #include "nn/stored.h"
@@ -79,6 +80,7 @@ class Training::Traced {
   Traced(const std::vector<TensorSpec>& specs, bool uses_xla,
          const std::function<std::vector<Report>(const Tensors&)>& work) {
     FunctionBody body;
+    if (!uses_xla) body.prefer_onednn();
     Tensors arguments;
     for (const auto& [dtype, shape] : specs) arguments.push_back(body.argument(dtype, shape));
     const Tensors outputs = body.trace([&] {
@@ -92,10 +94,13 @@ class Training::Traced {
     function_ = for_executor(body.finish("step", arguments, outputs), body, uses_xla);
     for (const Tensor& each : body.captures())
       captures_.push_back(each.is_borrowed() ? deep_copy(each) : each);
+    if (InlineCall::suits(*function_, specs, captures_))
+      inline_.emplace(*function_, specs, captures_);
   }
 
   [[nodiscard]] std::vector<Report> run(Tensors arguments) const {
-    Tensors outputs = call(*function_, joined(std::move(arguments), captures_));
+    Tensors outputs =
+        inline_ ? (*inline_)(arguments) : call(*function_, joined(std::move(arguments), captures_));
     std::vector<Report> reports;
     reports.reserve(outputs.size());
     for (std::size_t i = 0; i < outputs.size(); ++i)
@@ -105,6 +110,7 @@ class Training::Traced {
 
  private:
   std::optional<Function> function_;
+  std::optional<InlineCall> inline_;
   Tensors captures_;
   std::vector<std::string> names_;
 };

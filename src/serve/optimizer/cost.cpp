@@ -1,15 +1,14 @@
 #include "serve/optimizer/cost.h"
 
 #include <algorithm>
-#include <cmath>
+
+#include "graph/op_cost.h"
 
 namespace tenrill::optimizer {
 namespace {
 
 // Orders of magnitude for one core of the last ten years, in microseconds.
 constexpr double per_op = 0.4;
-constexpr double per_multiplication = 4e-5;
-constexpr double per_element = 4e-4;
 constexpr double per_string = 0.05;
 // An op that takes longer spreads over the cores by itself.
 constexpr double spreads_from = 100;
@@ -39,17 +38,9 @@ double microseconds_of(const Node& node) {
 
 double multiplications_of(const Node& node) {
   if (node.inputs.size() < 2 || node.outputs.empty()) return 0;
-  const double results = elements_of(node.outputs[0]);
-  const Shape& weights = node.inputs[1].shape();
-  const auto has = [&](std::string_view part) { return node.op.find(part) != std::string::npos; };
-  if (weights.dims().size() < 2) return 0;
-  if (has("DepthwiseConv")) return results * elements_of(Shape::from_dims(weights.dims().first(2)));
-  if (has("Conv"))
-    return results * elements_of(weights) /
-           std::max(1.0, std::abs(static_cast<double>(weights[-1])));
-  if (!has("MatMul") && node.op != "Einsum") return 0;
-  // Of an m-by-k times a k-by-n matrix, it is the root of mk * kn * mn.
-  return std::sqrt(elements_of(node.inputs[0]) * elements_of(node.inputs[1]) * results);
+  return multiplications(
+      node.op, node.inputs[1].shape(),
+      {elements_of(node.inputs[0]), elements_of(node.inputs[1]), elements_of(node.outputs[0])});
 }
 
 Cost estimate(const Entry& entry) {

@@ -215,12 +215,6 @@ std::vector<Node*> in_order(std::span<const Entry> entries) {
   return order;
 }
 
-double elements_of(const Shape& shape) {
-  double count = 1;
-  for (const std::int64_t size : shape) count *= std::abs(static_cast<double>(size));
-  return count;
-}
-
 double elements_of(const Node::Output& output) {
   return elements_of(output.shape) * output.open_sizes;
 }

@@ -14,6 +14,7 @@
 
 #include "capi/graph.h"
 #include "core/op.h"
+#include "graph/op_cost.h"
 
 // The form that a model's graph has while it is optimised: flat, with every dtype and shape known.
 namespace tenrill::optimizer {
@@ -125,8 +126,7 @@ class Dataflow {
 /// The nodes that the entries need, each after those that it needs.
 std::vector<Node*> in_order(std::span<const Entry> entries);
 
-/// The number of elements, with 1 for each size that is unknown.
-double elements_of(const Shape& shape);
+using tenrill::elements_of;
 
 /// The number of elements, if each unknown size of the entry's inputs is 1.
 double elements_of(const Node::Output& output);

@@ -1,17 +1,14 @@
-// TensorFlow turns oneDNN on or off for a whole process, but its kernels are ops like any other.
-
 #include "serve/optimizer/kernels.h"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "core/detour.h"
+#include "graph/onednn.h"
 #include "serve/optimizer/cost.h"
 #include "serve/optimizer/simplify.h"
 
 namespace tenrill::optimizer {
 namespace {
-
-constexpr double worth_onednn = 300'000;  // multiplications
 
 bool is_onednn_convolution(const Node& node) {
   return node.op.starts_with("_MklNative") && node.after.empty();
@@ -65,12 +62,6 @@ const Node* fusable(const Rewriter& pass, Value value, const std::vector<std::st
 
 }  // namespace
 
-bool can_use_onednn() {
-  const char* setting = std::getenv("TF_ENABLE_ONEDNN_OPTS");
-  return (setting == nullptr || !is_among(setting, "0 false False FALSE")) &&
-         find_op("_MklNativeFusedConv2D") != nullptr;
-}
-
 std::optional<Value> fuse_onednn(Rewriter& pass, Node& node) {
   if (is_among(node.op, "Conv2D DepthwiseConv2dNative"))
     return convolution_by_onednn(pass.flow, node);
@@ -111,6 +102,14 @@ std::optional<Value> allow_empty_batch(Rewriter& pass, Node& node) {
   const Value count = flow.add(node.name, "Prod", {wanted, zero}, {{"keep_dims", true}});
   const Value all = reshaped_anyway(flow, node, flow.int32_vector(Ints{-1}));
   return flow.add(node.name, "Reshape", {flow.add(node.name, "Slice", {all, zero, count}), wanted});
+}
+
+std::optional<Value> take_detour(Rewriter& pass, Node& node) {
+  if (!can_need_detour(node.op) || node.inputs.size() != 2) return std::nullopt;
+  const std::optional<Detour> detour = detour_of(node.op, node.attributes, node.inputs[0].dtype(),
+                                                 node.inputs[0].shape(), node.inputs[1].shape());
+  if (!detour) return std::nullopt;
+  return pass.flow.add(node.name, detour->op, node.inputs, detour->attributes);
 }
 
 // BatchMatMulV3 has MatMul's kernel, and is the one product that TensorFlow never hands to oneDNN.

@@ -5,9 +5,6 @@
 // Rewrites that suit one runtime's kernels, and so are made at each load and never saved.
 namespace tenrill::optimizer {
 
-/// Whether the runtime has oneDNN's kernels, and the user has not turned them off.
-bool can_use_onednn();
-
 /// Makes one padded convolution of a Pad and a convolution.
 std::optional<Value> absorb_padding(Rewriter& pass, Node& node);
 /// Gives a convolution with few channels more of them, by treating neighbours in a row as one.
@@ -18,6 +15,8 @@ std::optional<Value> lengthen_last_axis(Rewriter& pass, Node& node);
 std::optional<Value> fuse_onednn(Rewriter& pass, Node& node);
 /// Corrects the shape of such a convolution, whose kernel gives its input's for an empty batch.
 std::optional<Value> allow_empty_batch(Rewriter& pass, Node& node);
+/// Keeps a product from a kernel that would get it wrong.
+std::optional<Value> take_detour(Rewriter& pass, Node& node);
 /// Keeps a small product from oneDNN, which takes longer to start than it takes to compute.
 std::optional<Value> keep_small_product_plain(Rewriter& pass, Node& node);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "graph/onednn.h"
 #include "serve/optimizer/cost.h"
 #include "serve/optimizer/kernels.h"
 
@@ -87,6 +88,7 @@ void choose_kernels(Rewriter pass, const Settings& settings, Notes& notes) {
     note_count(notes, "ops given to oneDNN", pass.apply(fuse_onednn));
     pass.apply(allow_empty_batch);
   }
+  pass.apply(take_detour);
   if (settings.grappler != true)
     note_count(notes, "small products kept from oneDNN", pass.apply(keep_small_product_plain));
 }
