@@ -4,7 +4,6 @@
 #include <tenrill/ops/math.h>
 #include <tenrill/ops/operators.h>
 #include <tenrill/ops/reduce.h>
-#include <tenrill/ops/sort.h>
 
 #include <map>
 
@@ -27,13 +26,6 @@ Tensor gated(const Tensor& x) {
   const std::vector<Tensor> halves =
       dispatch("Split", {ops::int32_scalar(-1), x}, {{"num_split", 2}});
   return halves[0] * sigmoid(halves[1]);
-}
-
-Tensor sparsemax(const Tensor& x) {
-  const Tensor sorted = sort(x, {.descending = true});
-  const Tensor ranks = ops::convert(ops::positions(1, ops::dim(x, -1) + 1), x.dtype());
-  const Tensor levels = (cumsum(sorted, {.axis = -1}) - 1) / ranks;
-  return relu(x - max(levels, {.axis = -1, .keepdims = true}));
 }
 
 using Unary = Tensor (*)(const Tensor&);
@@ -66,7 +58,6 @@ const std::map<std::string_view, Unary>& activations() {
       {"softsign", softsign},
       {"sparse_plus", [](const Tensor& x) { return where(x < 1, square(relu(x + 1)) / 4, x); }},
       {"sparse_sigmoid", [](const Tensor& x) { return clip((x + 1) / 2, 0, 1); }},
-      {"sparsemax", sparsemax},
       {"squareplus", [](const Tensor& x) { return (x + sqrt(square(x) + 4)) / 2; }},
       {"swish", silu},
       {"tanh", tanh},

@@ -28,7 +28,7 @@ void InputRules::check(const Shape& shape) const {
 
 Tensor SeedCounter::next() const {
   const Tensor seed = state_.read();
-  state_.assign(ops::run("AddV2", {seed, ops::int32_vector(ops::Ints{0, 1})}));
+  state_.assign_add(ops::int32_vector(ops::Ints{0, 1}));
   return seed;
 }
 

@@ -154,7 +154,9 @@ Tensors Layer::apply(const Tensors& inputs, const CallOptions& options) const {
         const Frame frame(*this, options.training);
         CallOptions settled = options;
         settled.training = frame.training;
-        settled.mask = mask_of(converted.front());
+        // Given states, Keras's recurrent layers heed only a mask that the call names.
+        if (blueprint.extras != Extras::initial_state || options.initial_state.empty())
+          settled.mask = mask_of(converted.front());
         if (state_->forward) state_->rules.check(converted.front().shape());
         Tensors outputs = state_->forward
                               ? state_->forward({converted, settled, frame.training, !trainable()})

@@ -147,7 +147,12 @@ Tensor convolve(const char* name, std::size_t count, const Tensor& input, const 
       const Attributes settings = {{"strides", kernel_sizes(c.strides)},
                                    {"dilations", kernel_sizes(c.dilations)},
                                    {"padding", c.margins.attribute()}};
-      if (count < 3) return run_kernel("Conv2D", padded_input(c), c.filter, settings);
+      if (count < 3) {
+        const Tensor y = run_kernel("Conv2D", padded_input(c), c.filter, settings);
+        if (options.groups == 1 || !y.is_symbolic()) return y;
+        // TensorFlow would fuse it with a bias that follows, into a kernel that refuses groups.
+        return run("EnsureShape", {y}, {{"shape", Shape::unknown_rank()}});
+      }
       return by_groups(
           padded_input(c), c.filter, options.groups,
           [&](const Tensor& x, const Tensor& f) { return run_kernel("Conv3D", x, f, settings); });

@@ -28,8 +28,9 @@ template <class T>
 struct BasicCallOptions {
   /// Whether dropout and batch statistics apply. By default as in the calling layer, or false.
   std::optional<bool> training = {};
-  T mask = {};                           ///< The first input's steps to heed, if not its own mask.
-  std::vector<T> initial_state = {};     ///< For a recurrent layer.
+  T mask = {};  ///< The first input's steps to heed, if not its own mask.
+  /// For a recurrent layer. As in Keras, it then skips masked steps only if `mask` is given too.
+  std::vector<T> initial_state = {};
   T attention_mask = {};                 ///< For attention: which keys each query may see.
   bool use_causal_mask = false;          ///< For attention: a query sees no later key.
   bool return_attention_scores = false;  ///< For attention: give them as a second output.
@@ -84,6 +85,12 @@ class TENRILL_API Layer {
   }
   Layer(const Layer&) = default;
   Layer& operator=(const Layer&) = default;
+  /// Takes over a hand-written layer.
+  template <class T>
+    requires HandWritten<std::remove_cvref_t<T>>
+  Layer& operator=(T&& layer) {
+    return *this = Layer(std::forward<T>(layer));
+  }
   virtual ~Layer();
 
   /// Its output for one input.

@@ -51,6 +51,12 @@ class TENRILL_API Model : public Layer {
   Model(const std::shared_ptr<T>& model) : Layer(model) {}
   /// The same layer, seen as a model: a model within another, for instance.
   explicit Model(const Layer& layer) : Layer(layer) {}
+  /// Takes over a hand-written model or layer.
+  template <class T>
+    requires HandWritten<std::remove_cvref_t<T>>
+  Model& operator=(T&& model) {
+    return *this = Model(std::forward<T>(model));
+  }
 
   /// The inputs of a functional model, or of a sequential one that starts with an Input.
   [[nodiscard]] std::vector<Symbol> inputs() const;
@@ -130,6 +136,12 @@ class TENRILL_API Sequential final : public Model {
   void add(const Input& input) const;
   /// Puts a layer at the end.
   void add(const Layer& layer) const;
+  /// Takes over a hand-written layer, and puts it at the end.
+  template <class T>
+    requires HandWritten<std::remove_cvref_t<T>>
+  void add(T&& layer) const {
+    add(Layer(std::forward<T>(layer)));
+  }
   /// Takes the last layer away, and returns it.
   Layer pop() const;
 };

@@ -31,7 +31,7 @@ class CsvLog {
     text += std::to_string(run.epoch());
     for (const std::string& column : columns) {
       text += options_.separator +
-              (run.logs().contains(column) ? fmt::to_string(run.logs().at(column)) : "NA");
+              (run.logs().contains(column) ? fmt::format("{}", run.logs().at(column)) : "NA");
     }
     text += '\n';
     length == 0 ? io::write_file(path_, text) : append(text);

@@ -7,7 +7,15 @@
 namespace tenrill::nn {
 
 Tensor projected(const Tensor& x, const Tensor& matrix) {
-  if (x.rank() == 2) return matmul(x, matrix);
+  if (x.rank() == 2) {
+    // oneDNN takes longer to start on a small product than to compute it, and is never given this
+    // op.
+    constexpr std::size_t worth_onednn = 300'000;
+    const bool is_small = x.shape().is_fully_defined() && matrix.shape().is_fully_defined() &&
+                          matrix.size() * static_cast<std::size_t>(x.shape()[0]) < worth_onednn;
+    return is_small ? ops::run("BatchMatMulV3", {x, matrix}, {{"Tout", x.dtype()}})
+                    : matmul(x, matrix);
+  }
   // One large product, whose gradient needs no sum over a batch of matrices.
   Dims sizes = ops::dims(x);
   const Dims rows = {ops::product(std::span(sizes).first(sizes.size() - 1)), sizes.back()};

@@ -97,7 +97,7 @@ Forward build_batch_normalization(Site& site, const BatchNormalizationOptions& o
     }
     const Moments moments = moments_of(call.x(), others, call.options.mask);
     const auto follow = [&](const Variable& moving, const Tensor& value) {
-      moving.assign(moving * kept + reshape(value, channels.shape) * (1 - kept));
+      moving.assign_sub((moving - reshape(value, channels.shape)) * (1 - kept));
     };
     follow(moving_mean, moments.mean);
     follow(moving_variance, moments.variance);

@@ -103,7 +103,8 @@ Tensors recur(const Call& call, const Recurrence& recurrence, const Cell& cell,
   const Shape state_shape{call.x().shape()[0], recurrence.units};
   for (Tensor& state : last) state = ensure_shape(state, state_shape);
   Tensors outputs = {mask.defined() ? last.back() : last.front()};
-  if (options.return_sequences) outputs = {with_mask(ops::swapped(stacked.front(), 0, 1), mask)};
+  if (options.return_sequences)
+    outputs = {with_mask(ops::swapped(stacked.front(), 0, 1), mask_of(call.x()))};
   last.resize(recurrence.states());
   for (std::size_t i = 0; i < kept.size(); ++i) kept[i].assign(last[i]);
   if (options.return_state) outputs.insert(outputs.end(), last.begin(), last.end());

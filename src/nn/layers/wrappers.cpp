@@ -45,13 +45,15 @@ Blueprint bidirectional(const Recurrence& first, const Recurrence& second, const
     const auto middle =
         states.begin() + static_cast<std::ptrdiff_t>(std::min(states.size(), first.states()));
     if (!states.empty() && middle == states.end()) fail("initial_state lacks the backward layer's");
-    const Tensors a = forward.apply(call.inputs, {.initial_state = {states.begin(), middle}});
-    const Tensors b = backward.apply(call.inputs, {.initial_state = {middle, states.end()}});
+    const Tensors a = forward.apply(
+        call.inputs, {.mask = call.options.mask, .initial_state = {states.begin(), middle}});
+    const Tensors b = backward.apply(
+        call.inputs, {.mask = call.options.mask, .initial_state = {middle, states.end()}});
     const bool sequences = first.options.return_sequences;
     Tensors outputs =
         merged_directions(mode, a.front(), sequences ? flip(b.front(), 1) : b.front());
     for (Tensor& output : outputs)
-      output = with_mask(output, sequences ? call.options.mask : Tensor());
+      output = with_mask(output, sequences ? mask_of(call.x()) : Tensor());
     outputs.insert(outputs.end(), a.begin() + 1, a.end());
     outputs.insert(outputs.end(), b.begin() + 1, b.end());
     return outputs;

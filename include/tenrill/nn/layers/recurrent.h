@@ -96,6 +96,11 @@ class TENRILL_API TimeDistributed final : public BuiltInLayer {
  public:
   /// All steps share its weights.
   explicit TimeDistributed(const Layer& layer, const LayerOptions& options = {});
+  /// As above, taking over a hand-written layer.
+  template <class T>
+    requires HandWritten<std::remove_cvref_t<T>>
+  explicit TimeDistributed(T&& layer, const LayerOptions& options = {})
+      : TimeDistributed(Layer(std::forward<T>(layer)), options) {}
 };
 
 }  // namespace tenrill::nn

@@ -1,0 +1,22 @@
+tenrill_test(
+  nn_test
+  SOURCES callbacks_test.cpp described.cpp described_layers.cpp described_training.cpp fit_test.cpp
+          layers_test.cpp models_test.cpp objectives_test.cpp optimizers_test.cpp training_test.cpp
+  LABELS core
+  REFERENCE nn)
+target_link_libraries(nn_test PRIVATE nlohmann_json::nlohmann_json)
+
+# oneDNN is on by default on some processors and not on others.
+foreach(setting 0 1)
+  add_test(NAME nn_onednn_${setting}_test COMMAND nn_test)
+  set_tests_properties(
+    nn_onednn_${setting}_test PROPERTIES LABELS slow FIXTURES_REQUIRED reference_nn
+                                         ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=${setting})
+endforeach()
+
+add_executable(long_run long_run.cpp)
+tenrill_compile_options(long_run)
+target_compile_options(long_run PRIVATE -O0)
+target_link_libraries(long_run PRIVATE tenrill::tenrill)
+tenrill_python_test(long_run_test ${CMAKE_CURRENT_SOURCE_DIR}/long_run_test.py
+                    $<TARGET_FILE:long_run>)
