@@ -23,6 +23,9 @@ void gradients();
 void gradient_memory();
 void datasets();
 void dataset_memory();
+void training();
+void training_memory();
+void one_trainer();
 void compile();
 
 inline constexpr const char* demo_model = TENRILL_SOURCE_DIR "/examples/demo/model";

@@ -24,6 +24,9 @@ int main(int argc, char** argv) try {
                                               {"gradient-memory", bench::gradient_memory},
                                               {"datasets", bench::datasets},
                                               {"dataset-memory", bench::dataset_memory},
+                                              {"training", bench::training},
+                                              {"training-memory", bench::training_memory},
+                                              {"one-trainer", bench::one_trainer},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {
     std::fputs("usage: benchmarks NAME, one of:", stderr);

@@ -1,11 +1,9 @@
 # Programs that use tenrill as an outside project would.
 
-add_executable(classify demo/classify.cpp)
-tenrill_compile_options(classify)
-target_link_libraries(classify PRIVATE tenrill::tenrill)
-
-foreach(name linear_regression physics_informed recurrent_loop)
-  add_executable(${name} gradients/${name}.cpp)
+foreach(path demo/classify gradients/linear_regression gradients/physics_informed
+             gradients/recurrent_loop training/classify_text training/fashion_mnist)
+  cmake_path(GET path FILENAME name)
+  add_executable(${name} ${path}.cpp)
   tenrill_compile_options(${name})
   target_link_libraries(${name} PRIVATE tenrill::tenrill)
 endforeach()

@@ -8,8 +8,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib/common.sh"
 declare -A groups=(
   [build]="g++ make cmake ninja-build patchelf curl ca-certificates
     libfmt-dev libprotozero-dev libzip-dev libdlpack-dev nlohmann-json3-dev libcli11-dev"
-  # All but GoogleTest are for the outside projects of tests/package.
-  [test]="libgtest-dev libgmock-dev git libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev
+  # GoogleTest, the examples' data, and what the outside projects of tests/package need.
+  [test]="libgtest-dev libgmock-dev dataset-fashion-mnist
+    git libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev libopencv-dnn-dev"
   [lint]="git clang-format-19 clang-tidy-19 shellcheck"
 )

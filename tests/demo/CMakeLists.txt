@@ -6,3 +6,12 @@ foreach(name linear_regression physics_informed recurrent_loop)
   add_test(NAME example.${name} COMMAND ${name})
   set_tests_properties(example.${name} PROPERTIES LABELS core)
 endforeach()
+
+set(licences /usr/share/common-licenses)
+add_test(NAME example.classify_text COMMAND classify_text ${licences}/GPL-3 ${licences}/GFDL-1.3
+                                            ${licences}/MPL-2.0)
+foreach(network mlp cnn)
+  add_test(NAME example.short_${network} COMMAND fashion_mnist ${network} short)
+  add_test(NAME example.${network} COMMAND fashion_mnist ${network})
+  set_tests_properties(example.${network} PROPERTIES LABELS slow)
+endforeach()
