@@ -72,7 +72,8 @@ SHARED_OPTIONS = [
 ]
 EVERY_SHARED = [(kind, data, {}) for kind, data in SHARED.items()] + SHARED_OPTIONS
 
-LOSSES = EVERY_SHARED + [
+LOSSES = [
+    *EVERY_SHARED,
     ("LogCosh", real, {}),
     ("Huber", real, {}),
     ("Huber", real, {"delta": 2.5}),

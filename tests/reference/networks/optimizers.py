@@ -5,7 +5,18 @@ import numpy as np
 import tensorflow as tf
 from networks.described import made, normal, of, whole
 
-KINDS = "SGD Adam AdamW RMSprop Adagrad Adadelta Adamax Nadam Ftrl Lion".split()
+KINDS = [
+    "SGD",
+    "Adam",
+    "AdamW",
+    "RMSprop",
+    "Adagrad",
+    "Adadelta",
+    "Adamax",
+    "Nadam",
+    "Ftrl",
+    "Lion",
+]
 FAST = {"learning_rate": 0.1}
 DECAY = of("optimizers.schedules.ExponentialDecay", 0.2, 3, 0.5)
 OPTIONS = [
