@@ -123,13 +123,7 @@ Tensor by_phases(const Convolution& c, const char* op, std::int64_t groups) {
   y = by_groups(y, c.filter, groups,
                 [&](const Tensor& x, const Tensor& f) { return run_kernel(op, x, f, settings); });
   y = run("BatchToSpaceND", {y, blocks, with_dims(dim_vector(crops), pairs)});
-  if (std::ranges::max(c.strides) > 1) {
-    Ints steps = c.strides;
-    steps.insert(steps.begin(), 1);
-    const Tensor zeros = index_vector(Ints(steps.size(), 0));
-    y = run("StridedSlice", {y, zeros, zeros, index_vector(steps)},
-            {{"end_mask", (1 << steps.size()) - 1}});
-  }
+  if (std::ranges::max(c.strides) > 1) y = every_nth(y, c.strides);
   sizes.push_back(dim(y, -1));
   return with_dims(y, sizes);
 }
@@ -151,10 +145,10 @@ Tensor convolve(const char* name, std::size_t count, const Tensor& input, const 
         const Tensor y = run_kernel("Conv2D", padded_input(c), c.filter, settings);
         if (options.groups == 1 || !y.is_symbolic()) return y;
         // TensorFlow would fuse it with a bias that follows, into a kernel that refuses groups.
-        return run("EnsureShape", {y}, {{"shape", Shape::unknown_rank()}});
+        return run("EnsureShape", {y}, {{"shape", Shape(Ints(y.rank(), Shape::unknown))}});
       }
       return by_groups(
-          padded_input(c), c.filter, options.groups,
+          reached_part(padded_input(c), c.window, c.strides, c.margins), c.filter, options.groups,
           [&](const Tensor& x, const Tensor& f) { return run_kernel("Conv3D", x, f, settings); });
     });
   });

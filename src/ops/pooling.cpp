@@ -25,8 +25,10 @@ Tensor pool(const char* name, std::string_view op, std::size_t count, const Tens
     const Margins margins(options.padding, count);
     Tensor x = with_spatial_rank("input", given, count);
     const Dim channels = dim(x, -1);
-    x = fitting(x, Dims(sizes.begin(), sizes.end()), margins,
+    const Dims reach(sizes.begin(), sizes.end());
+    x = fitting(x, reach, margins,
                 checked_order(channels, 1, channels, "the input has no channels"));
+    if (count == 3) x = reached_part(x, reach, strides, margins);
     if (count == 1) x = with_axis(x, 1);
     if (op != "MaxPool") x = widened(x);
     x = run(op, {x},

@@ -85,6 +85,24 @@ Tensor fitting(const Tensor& x, const Dims& window, const Margins& margins,
   return with_dims(x, sizes);
 }
 
+Tensor reached_part(Tensor x, const Dims& window, const Ints& strides, const Margins& margins) {
+  for (std::size_t i = 0; margins.is_same() && i < window.size(); ++i) {
+    if (std::max<std::int64_t>(window[i].value(), 1) + 1 >= strides[i]) continue;
+    const auto axis = static_cast<std::int64_t>(i) + 1;
+    const Dim size = dim(x, axis);
+    const Dim reached = (ceil_div(size, strides[i]) - 1) * strides[i] + window[i];
+    x = slice_along(x, axis, 0, smaller(size, reached));
+  }
+  return x;
+}
+
+Tensor every_nth(const Tensor& x, Ints strides) {
+  strides.insert(strides.begin(), 1);
+  const Tensor zeros = index_vector(Ints(strides.size(), 0));
+  return run("StridedSlice", {x, zeros, zeros, index_vector(strides)},
+             {{"end_mask", (1 << strides.size()) - 1}});
+}
+
 Ints kernel_sizes(const Ints& spatial) {
   Ints sizes = spatial;
   sizes.insert(sizes.begin(), spatial.size() == 1 ? 2 : 1, 1);

@@ -45,6 +45,13 @@ Tensor with_spatial_rank(const char* name, const Tensor& x, std::size_t count);
 Tensor fitting(const Tensor& x, const Dims& window, const Margins& margins,
                const std::optional<Dim>& channels = {});
 
+/// `x` without the ends of its axes that a window with "same" padding stops short of. Without
+/// oneDNN, the kernels over three axes would share those out between both ends, and so shift.
+Tensor reached_part(Tensor x, const Dims& window, const Ints& strides, const Margins& margins);
+
+/// The places of `x` at which a window of size 1 stops.
+Tensor every_nth(const Tensor& x, Ints strides);
+
 /// Spatial sizes as the kernels' attributes have them. One axis becomes the width of an image.
 Ints kernel_sizes(const Ints& spatial);
 

@@ -16,5 +16,8 @@ foreach(source IN LISTS families)
   target_link_libraries(ops_${family}_test PRIVATE op_cases)
 endforeach()
 
-add_test(NAME ops_onednn_on_test COMMAND ops_onednn_test)
-set_tests_properties(ops_onednn_on_test PROPERTIES LABELS core ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=1)
+foreach(setting 0 1)
+  add_test(NAME ops_onednn_${setting}_test COMMAND ops_onednn_test)
+  set_tests_properties(ops_onednn_${setting}_test
+                       PROPERTIES LABELS core ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=${setting})
+endforeach()

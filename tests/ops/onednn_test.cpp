@@ -5,13 +5,14 @@
 #include <tenrill/ops/pooling.h>
 #include <tenrill/ops/products.h>
 #include <tenrill/ops/random.h>
+#include <tenrill/ops/reduce.h>
 #include <tenrill/ops/reshape.h>
 
 #include <random>
 
 #include "support/support.h"
 
-// What oneDNN's kernels get wrong. It runs with them on, as well as by default.
+// What oneDNN's kernels get wrong. It runs with them on and off, as well as by default.
 namespace {
 
 // A batch of none must give what a batch of one does, less that one.
@@ -62,6 +63,36 @@ LAYER(MaxPool2d, image, tr::max_pool2d(x, 2))
 LAYER(MaxPool3d, volume, tr::max_pool3d(x, 2))
 LAYER(AvgPool2d, image, tr::avg_pool2d(x, 2))
 LAYER(AvgPool3d, volume, tr::avg_pool3d(x, 2))
+
+TEST(OneTapWithStrides, HasTheGradientOfThePlacesThatItMeets) {
+  for (const std::int64_t channels : {1, 3, 9, 15}) {
+    for (const bool is_depthwise : {false, true}) {
+      const tr::Tensor x =
+          tr::cast(tr::random::randint({3, 34, 28, channels}, -2, 3), tr::DType::float32);
+      const tr::Tensor filter = tr::ones({1, 1, channels, 1});
+      tr::GradientTape tape;
+      tape.watch(filter);
+      const tr::Tensor y = is_depthwise ? tr::depthwise_conv2d(x, filter, {.strides = 2})
+                                        : tr::conv2d(x, filter, {.strides = 2});
+      EXPECT_TRUE(support::same(tr::flatten(tape.gradient(y, filter)),
+                                tr::sum(x(":, ::2, ::2"), {.axis = {0, 1, 2}})));
+    }
+  }
+}
+
+// This one is wrong without oneDNN, and in float64.
+TEST(SamePadding, StartsAtTheFirstPlaceOfAVolume) {
+  const tr::Tensor x = tr::random::normal({1, 6, 8, 5, 1});
+  const tr::Tensor expected = x(":, ::3, ::4, ::5");
+  const tr::PoolOptions pooling{.strides = {3, 4, 5}, .padding = "same"};
+  EXPECT_TRUE(support::same(tr::max_pool3d(x, 1, pooling), expected));
+  EXPECT_TRUE(support::same(tr::avg_pool3d(x, 1, pooling), expected));
+  for (const tr::DType dtype : {tr::DType::float32, tr::DType::float64}) {
+    EXPECT_TRUE(support::same(tr::conv3d(tr::cast(x, dtype), tr::ones({1, 1, 1, 1, 1}, dtype),
+                                         {.strides = {3, 4, 5}, .padding = "same"}),
+                              tr::cast(expected, dtype)));
+  }
+}
 
 using Product = std::function<tr::Tensor(const tr::Tensor&, const tr::Tensor&)>;
 

@@ -20,7 +20,8 @@ class Convolution {
         version_(name_ == "Conv3D" ? "V2" : ""),
         attributes_(forwarded(op, {"strides", "padding", "explicit_paddings", "data_format",
                                    "dilations", "use_cudnn_on_gpu"})),
-        is_plain_(name_.starts_with("Conv") && text(op, "data_format").ends_with('C')),
+        is_channels_last_(text(op, "data_format").ends_with('C')),
+        is_plain_(name_.starts_with("Conv") && is_channels_last_),
         strides_(spatial(op, "strides")),
         dilations_(spatial(op, "dilations")),
         margins_(padding(op), strides_.size()) {}
@@ -43,7 +44,8 @@ class Convolution {
       const Dims sizes = group_sizes(filter, groups(x, filter));
       if (is_dilated()) return with_dims(dilated_filter(input, filter, part), sizes);
       const Tensor whole = sizes.empty() ? int32_shape(filter) : int32_sizes(sizes);
-      return run(name_ + "BackpropFilter" + version_, {input, whole, part}, attributes_);
+      const auto [image, attributes] = without_skips(input, filter);
+      return run(name_ + "BackpropFilter" + version_, {image, whole, part}, attributes);
     });
   }
 
@@ -61,6 +63,20 @@ class Convolution {
   }
 
   [[nodiscard]] bool is_dilated() const { return is_plain_ && std::ranges::max(dilations_) > 1; }
+
+  // With strides and a filter of one tap, oneDNN writes past its buffer for under 16 channels. So
+  // the strides are taken from the input.
+  [[nodiscard]] std::pair<Tensor, Attributes> without_skips(const Tensor& x,
+                                                            const Tensor& filter) const {
+    const Shape& taps = filter.shape();
+    const bool skips = is_channels_last_ && !margins_.has_counts() && strides_.size() == 2 &&
+                       std::ranges::max(strides_) > 1 && taps.has_rank() && taps[0] == 1 &&
+                       taps[1] == 1;
+    if (!skips) return {x, attributes_};
+    Attributes attributes = attributes_;
+    attributes["strides"] = kernel_sizes({1, 1});
+    return {every_nth(x, strides_), attributes};
+  }
 
   // If a trace does not know the channels and there are groups, the run fails.
   [[nodiscard]] std::int64_t groups(const Tensor& x, const Tensor& filter) const {
@@ -132,6 +148,7 @@ class Convolution {
   std::string name_;
   std::string version_;
   Attributes attributes_;
+  bool is_channels_last_;
   bool is_plain_;  // neither depthwise nor with its channels first
   Ints strides_;
   Ints dilations_;
