@@ -153,4 +153,25 @@ TEST(BackupAndRestore, RefusesTheBackupOfAnotherRun) {
   EXPECT_ERROR(fit_ones(wider, {.callbacks = {backup}}), "BackupAndRestore", "0/bias");
 }
 
+TEST(Callbacks, StopOnANaNThatTheLossHides) {
+  const nn::Sequential model(nn::Input({1}), nn::Dense(1), nn::Lambda([](const tr::Tensor& y) {
+                               return tr::where(tr::isnan(y), 0, y);
+                             }));
+  model.compile("sgd", "mse");
+  const nn::History history =
+      model.fit(tr::full({2, 1}, NAN, tr::DType::float32), tr::ones({2}),
+                {.epochs = 3, .verbose = 0, .callbacks = {nn::TerminateOnNaN()}});
+  EXPECT_THAT(history.at("loss"), testing::ElementsAre(1));
+}
+
+TEST(Callbacks, RefuseWhatWouldNotTakeEffect) {
+  const nn::Callback compiling{
+      .on_epoch_end = [](nn::Run& run) { run.model().compile("adam", "mae"); }};
+  EXPECT_ERROR(small::line(1).fit(small::counting(2), small::counting(2),
+                                  {.verbose = 0, .callbacks = {compiling}}),
+               "a callback compiled the model");
+  EXPECT_ERROR(nn::ModelCheckpoint("best.keras"), "Keras file");
+  EXPECT_ERROR(nn::ModelCheckpoint("run-{epoch:02d}"), "not a pattern");
+}
+
 }  // namespace

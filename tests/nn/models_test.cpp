@@ -200,4 +200,20 @@ TEST(Weights, GoToAFileAndBackOrNotAtAll) {
   EXPECT_ERROR_CODE(loaded.load_weights(folder / "missing"), not_found);
 }
 
+TEST(HandWritten, IsNotTrainedWithALayerThatItDidNotRegister) {
+  struct Forgetful : Model {
+    [[nodiscard]] tr::Tensor call(const tr::Tensor& x,
+                                  const CallOptions& /*options*/) const override {
+      return last(first(x));
+    }
+    Dense first = Dense(2, {.name = "forgotten"});
+    Dense last = add("last", Dense(1));
+  };
+  const Forgetful model;
+  model.compile("sgd", "mse");
+  EXPECT_ERROR(model.train_on_batch(small::counting(2), small::counting(2)), "forgotten/kernel");
+  model.first.set_trainable(false);
+  EXPECT_TRUE(model.train_on_batch(small::counting(2), small::counting(2)).contains("loss"));
+}
+
 }  // namespace

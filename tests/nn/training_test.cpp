@@ -217,4 +217,11 @@ TEST(Fit, RefusesOptionsThatMakeNoSense) {
   EXPECT_ERROR(model.fit(x, {}), "no loss");
 }
 
+TEST(ClassWeights, AreForTwoClassesUnderABinaryLoss) {
+  const Sequential model(Input({1}), Dense(1, {.activation = "sigmoid"}));
+  model.compile("sgd", "binary_crossentropy");
+  EXPECT_ERROR(model.fit(small::counting(2), small::counting(2), {.class_weight = {{2, 50}}}),
+               "class 2", "0 to 1");
+}
+
 }  // namespace

@@ -52,7 +52,8 @@ struct TENRILL_API LearningRateScheduler : Callback {
   explicit LearningRateScheduler(std::function<double(std::int64_t epoch, double rate)> schedule);
 };
 
-/// Stops training at the first step whose loss is NaN or infinite.
+/// Stops training at the first step whose loss is NaN or infinite, or after an epoch that leaves a
+/// weight so.
 struct TENRILL_API TerminateOnNaN : Callback {
   /// A new one.
   TerminateOnNaN();

@@ -3,6 +3,7 @@
 
 #include "nn/callbacks/monitor.h"
 #include "nn/training/fitting.h"
+#include "nn/training/saving.h"
 
 namespace tenrill::nn {
 namespace {
@@ -18,6 +19,11 @@ void call_every(Callback& callback, std::int64_t steps, std::function<void(Run&)
 ModelCheckpoint::ModelCheckpoint(const std::filesystem::path& folder,
                                  const ModelCheckpointOptions& options) {
   Arguments("ModelCheckpoint").positive("save_freq", options.save_freq.value_or(1));
+  with_context(fmt::format("ModelCheckpoint(\"{}\")", folder.string()), [&] {
+    if (folder.string().find("{epoch") != std::string::npos)
+      fail("it takes a folder, in which it numbers the checkpoints, and not a pattern");
+    refuse_keras_names(folder);
+  });
   const auto monitor = std::make_shared<Monitor>("ModelCheckpoint", options.monitor, options.mode);
   const auto save = [monitor, options,
                      manager = CheckpointManager(folder, {options.max_to_keep})](Run& run) mutable {

@@ -1,4 +1,6 @@
 #include <tenrill/nn/callbacks.h>
+#include <tenrill/ops/logic.h>
+#include <tenrill/ops/reduce.h>
 
 #include <cmath>
 
@@ -125,6 +127,15 @@ TerminateOnNaN::TerminateOnNaN() {
     if (std::isfinite(loss)) return;
     Fitting::of(run).say(fmt::format("Stopping at step {}: the loss is {}", run.step(), loss));
     run.stop();
+  };
+  // oneDNN's relu turns NaN into 0, and can so keep it from the loss.
+  on_epoch_end = [](Run& run) {
+    for (const Variable& weight : run.model().trainable_weights()) {
+      if (all(isfinite(weight)).item<bool>()) continue;
+      Fitting::of(run).say(fmt::format("Stopping: \"{}\" is not finite", weight.name()));
+      run.stop();
+      return;
+    }
   };
 }
 

@@ -12,13 +12,10 @@
 #include "nn/numerics.h"
 #include "nn/optimizers/definition.h"
 #include "nn/stored.h"
+#include "state/access.h"
 
 namespace tenrill::nn {
 namespace {
-
-const detail::VariableInfo* identity_of(const Variable& weight) {
-  return TensorAccess::state(weight.handle()).variable.get();
-}
 
 Variable kept_variable(const Tensor& value, std::string name) {
   return Variable(value, {.trainable = false, .name = std::move(name)});

@@ -203,7 +203,9 @@ void weigh_classes(Batch& batch, const Plan& plan,
   if (!batch.weights.empty()) fail("there are both class_weight and sample weights");
   const Shape& output = plan.targets.front().shape;
   const Tensor& labels = batch.labels.front();
-  const std::int64_t classes = output.rank() > 1 ? output[-1] : 1;
+  std::int64_t classes = output.rank() > 1 ? output[-1] : 1;
+  const std::optional<Loss>& loss = plan.targets.front().loss;
+  if (classes == 1 && loss && definition_of(*loss).range == LabelRange::probabilities) classes = 2;
   for (const auto& [number, weight] : class_weight) {
     if (classes > 1 && (number < 0 || number >= classes))
       fail("class_weight has the class {}; expected 0 to {}", number, classes - 1);

@@ -84,7 +84,11 @@ void Fitting::say(const std::string& line) const {
 void Fitting::tell(std::function<void(Run&)> Callback::* event) {
   Run run(*this);
   for (const Callback& callback : callbacks_) {
-    if (callback.*event) (callback.*event)(run);
+    if (!(callback.*event)) continue;
+    (callback.*event)(run);
+    if (Training::of(model_) == training_) continue;
+    fail(ErrorCode::failed_precondition,
+         "a callback compiled the model. Stop the run, compile, and fit again from initial_epoch.");
   }
 }
 

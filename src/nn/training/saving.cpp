@@ -45,12 +45,6 @@ TensorMap weights_in(const Model& model, const TensorMap& checkpoint) {
   return values;
 }
 
-void refuse_keras_names(const std::filesystem::path& path) {
-  if (path.extension() != ".h5" && path.extension() != ".keras") return;
-  fail(ErrorCode::unimplemented,
-       "the name is that of a Keras file, but this format is a TensorFlow checkpoint");
-}
-
 void on_checkpoint(const char* method, const std::filesystem::path& path,
                    const std::function<void()>& work) {
   with_context(fmt::format("{}(\"{}\")", method, path.string()), [&] { refuse_keras_names(path); });
@@ -58,6 +52,12 @@ void on_checkpoint(const char* method, const std::filesystem::path& path,
 }
 
 }  // namespace
+
+void refuse_keras_names(const std::filesystem::path& path) {
+  if (path.extension() != ".h5" && path.extension() != ".keras") return;
+  fail(ErrorCode::unimplemented,
+       "the name is that of a Keras file, but this format is a TensorFlow checkpoint");
+}
 
 TensorMap checkpoint_of(const Model& model) {
   const std::shared_ptr<const Training> training = Training::of(model);

@@ -1,9 +1,11 @@
 #include "nn/training/step.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/thread_state.h"
 #include "nn/numerics.h"
+#include "state/access.h"
 
 namespace tenrill::nn {
 namespace {
@@ -24,6 +26,19 @@ Tensor weights_at(const Batch& batch, std::size_t position) {
 }
 
 Tensor total_of(const Tensor& loss) { return loss.rank() == 0 ? loss : sum(loss); }
+
+// C++ cannot list a class's members, so a layer that was not registered shows only by its use.
+void require_own(const std::vector<Variable>& used, const std::vector<Variable>& weights) {
+  std::unordered_set<const detail::VariableInfo*> own;
+  for (const Variable& weight : weights) own.insert(identity_of(weight));
+  for (const Variable& variable : used) {
+    if (own.contains(identity_of(variable))) continue;
+    fail(ErrorCode::failed_precondition,
+         "the model uses \"{}\", which is not among its weights, and would be neither trained nor "
+         "saved. Register it with add or add_weight before the call, or freeze it.",
+         variable.name());
+  }
+}
 
 }  // namespace
 
@@ -82,6 +97,7 @@ void usual_train_step(Step& step) {
   const Model& model = step.model();
   GradientTape tape;
   const Tensors outputs = model.apply(step.inputs(), {.training = true});
+  require_own(tape.watched_variables(), model.weights());
   model.optimizer().minimize(tape, step.compute_loss(outputs), model.trainable_weights());
   step.update_metrics(outputs);
 }
