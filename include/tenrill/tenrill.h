@@ -52,6 +52,7 @@
 #include <tenrill/io/example.h>
 #include <tenrill/io/graph_file.h>
 #include <tenrill/io/npy.h>
+#include <tenrill/io/saved_model.h>
 #include <tenrill/nn/activation.h>
 #include <tenrill/nn/callback.h>
 #include <tenrill/nn/callbacks.h>

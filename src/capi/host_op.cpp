@@ -126,7 +126,7 @@ std::string register_host_op() {
   const KernelApi& kernel = kernel_api();
   // A process can have two copies of tenrill, and TensorFlow aborts if a name is taken twice.
   std::string name =
-      fmt::format("TenrillHostCall{:X}", reinterpret_cast<std::uintptr_t>(&host_calls()));
+      fmt::format("{}{:X}", host_op_prefix, reinterpret_cast<std::uintptr_t>(&host_calls()));
   TF_OpDefinitionBuilder* op = kernel.TF_NewOpDefinitionBuilder(name.c_str());
   kernel.TF_OpDefinitionBuilderAddInput(op, "id: int64");
   kernel.TF_OpDefinitionBuilderAddInput(op, "argument: int64");

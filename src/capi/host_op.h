@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "capi/host_tensor.h"
 
 // An op whose kernel calls C++, as Python's `tf.py_function` calls Python.
 namespace tenrill::capi {
+
+/// What the op's name starts with.
+inline constexpr std::string_view host_op_prefix = "TenrillHostCall";
 
 /// The op's name. It takes two int64 scalars, a HostCall's id and its argument, and gives tensors
 /// of the dtypes in "output_types". The first call adds it to the runtime.

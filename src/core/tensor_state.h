@@ -40,6 +40,13 @@ struct VariableInfo {
   std::function<Tensor(const Tensor&)> constraint;  ///< What an optimiser applies after a step.
 };
 
+/// What the lookup table that a resource tensor refers to holds.
+struct TableInfo {
+  DType key_dtype;
+  DType value_dtype;
+  Shape value_shape;
+};
+
 /// What a layer tells later layers and losses of its output. Either can be undefined.
 struct Remarks {
   Tensor mask;
@@ -82,7 +89,9 @@ class TensorState {
   void make_constant_everywhere() noexcept { made_in_ = everywhere; }
 
   std::shared_ptr<VariableInfo> variable;  ///< Set before the tensor is shared, or never.
+  std::unique_ptr<const TableInfo> table;  ///< Likewise.
   std::unique_ptr<const Remarks> remarks;  ///< Likewise.
+  bool is_asset = false;  ///< Likewise. It is the path of a file that exports take along.
 
  private:
   static constexpr std::uint64_t everywhere = ~std::uint64_t{0};

@@ -78,7 +78,7 @@ bool FunctionBody::owns(const Tensor& tensor) const {
 // A tensor of floats that is older than the trace may be watched by a tape outside it.
 bool FunctionBody::is_constant(const Tensor& tensor) const {
   if (tensor.is_symbolic() || tensor.dtype() == DType::resource ||
-      tensor.dtype() == DType::variant) {
+      tensor.dtype() == DType::variant || TensorAccess::state(tensor).is_asset) {
     return false;
   }
   return TensorAccess::state(tensor).is_constant_in(builder_.serial) ||

@@ -126,8 +126,15 @@ Function Function::from_graph(std::string_view name, const std::vector<Tensor>& 
     }
     spec.body = body_of(*graph, spec);
     shapes.dearest_op = dearest_of(*graph, spec.body);
+    auto definition = proto::parse<proto::FunctionDef>(graph->handle().to_function_def(spec));
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (const auto& variable = TensorAccess::state(inputs[i]).variable) {
+        definition.signature.input_arg[i].handle_data = {
+            {{}, variable->dtype, proto::from_shape(variable->shape)}};
+      }
+    }
     return Function(std::make_shared<const FunctionState>(
-        proto::parse<proto::FunctionDef>(graph->handle().to_function_def(spec)),
+        std::move(definition),
         [&](std::string_view callee) { return graph->find_function(callee); }, std::move(shapes)));
   });
 }

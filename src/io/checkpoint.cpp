@@ -59,8 +59,6 @@ fs::path latest_in(const fs::path& folder) {
   return follow ? folder / named : here;
 }
 
-const char* const object_graph_key = "_CHECKPOINTABLE_OBJECT_GRAPH";
-
 proto::Map<std::string> names_by_key(const capi::CheckpointReader& reader,
                                      const std::vector<capi::CheckpointEntry>& entries) {
   proto::Map<std::string> names;

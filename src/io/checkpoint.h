@@ -8,6 +8,9 @@
 
 namespace tenrill::io {
 
+/// The entry in which Python's checkpoints describe their objects.
+inline constexpr const char* object_graph_key = "_CHECKPOINTABLE_OBJECT_GRAPH";
+
 /// The prefix of the checkpoint that a user means by a prefix, one of its files, or its folder.
 std::filesystem::path find_checkpoint(const std::filesystem::path& path);
 

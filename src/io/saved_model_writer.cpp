@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "io/atomic_file.h"
 #include "io/atomic_folder.h"
+#include "io/checkpoint.h"
 #include "io/files.h"
 #include "io/model_file.h"
 
@@ -35,14 +36,21 @@ std::string add_constant(Nodes& nodes, std::string name, const Tensor& value) {
 
 // The checkpoint's tensors, in one order.
 struct Listing {
-  explicit Listing(const State& state) {
-    for (const auto& [name, resource] : state) {
+  explicit Listing(const SavedModelContents& contents) {
+    for (const auto& [node, resource] : contents.state) {
+      const auto own_key = contents.checkpoint_keys.find(node);
+      const std::string& name = own_key == contents.checkpoint_keys.end() ? node : own_key->second;
       for (std::size_t i = 0; i < resource.values.size(); ++i) {
-        keys.push_back(!resource.is_table() ? name : name + (i == 0 ? "-keys" : "-values"));
-        values.push_back(resource.values[i]);
-        dtypes.push_back(values.back().dtype());
+        add(!resource.is_table() ? name : name + (i == 0 ? "-keys" : "-values"),
+            resource.values[i]);
       }
     }
+  }
+
+  void add(std::string key, const Tensor& value) {
+    keys.push_back(std::move(key));
+    values.push_back(value);
+    dtypes.push_back(value.dtype());
   }
 
   // Adds what SaveV2 and RestoreV2 take first, and gives its names.
@@ -110,10 +118,10 @@ void add_saver(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string&
       {}, arguments[0] + ":0", scope + "stored:0", scope + "restore_all", second_format};
 }
 
-void add_assets(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string& scope,
-                const SavedModelContents& contents, const fs::path& folder) {
+void add_init_op(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string& scope,
+                 const SavedModelContents& contents, const fs::path& folder) {
   std::vector<std::string> writers;
-  fs::create_directory(folder / "assets");
+  if (!contents.assets.empty()) fs::create_directory(folder / "assets");
   for (const auto& [variable, path] : contents.assets) {
     std::string name = path.filename();
     while (fs::exists(folder / "assets" / name)) name.insert(0, "_");
@@ -126,6 +134,8 @@ void add_assets(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::string
     asset.tensor_info.name = node + ":0";
     asset.filename = name;
   }
+  for (const std::string& node : contents.initializers) writers.push_back('^' + node);
+  if (writers.empty()) return;
   nodes.push_back(make_node(scope + "init", "NoOp", writers));
   meta_graph.collection_def["saved_model_main_op"].node_list.value = {scope + "init"};
 }
@@ -139,7 +149,8 @@ std::set<fs::path> own_files(const fs::path& folder, const SavedModelContents& c
     return {};
   }
   if (!model || model->meta_graphs.size() != 1 ||
-      model->meta_graphs[0].meta_info_def.meta_graph_version != own_mark) {
+      model->meta_graphs[0].meta_info_def.meta_graph_version != own_mark ||
+      model->meta_graphs[0].object_graph_def.empty() != contents.object_graph.empty()) {
     return {};
   }
   std::set<fs::path> files{"saved_model.pb", "variables/variables.index",
@@ -160,7 +171,8 @@ void require_replaceable(const fs::path& folder, const SavedModelContents& conte
       entry.disable_recursion_pending();
     } else if (own.empty() || (name != "assets" && name != "variables")) {
       fail(ErrorCode::already_exists,
-           "the folder has \"{}\", which tenrill did not write. Choose another.", name.string());
+           "the folder has \"{}\", which tenrill did not write for such a model. Choose another.",
+           name.string());
     }
   }
 }
@@ -179,13 +191,14 @@ void write_saved_model(const fs::path& folder, SavedModelContents contents) try 
   meta_graph.signature_def = contents.signatures;
   const std::string scope = free_scope(contents.graph.node);
   fs::create_directory(draft.path() / "variables");
-  if (!contents.state.empty()) {
-    const Listing listing(contents.state);
+  meta_graph.object_graph_def = contents.object_graph;
+  Listing listing(contents);
+  if (!contents.state.empty())
     add_saver(meta_graph, contents.graph.node, scope, contents.state, listing);
-    write_checkpoint(listing, draft.path() / "variables/variables");
-  }
-  if (!contents.assets.empty())
-    add_assets(meta_graph, contents.graph.node, scope, contents, draft.path());
+  if (!contents.checkpoint_objects.empty())
+    listing.add(object_graph_key, tensor(contents.checkpoint_objects));
+  if (!listing.keys.empty()) write_checkpoint(listing, draft.path() / "variables/variables");
+  add_init_op(meta_graph, contents.graph.node, scope, contents, draft.path());
   meta_graph.graph_def = proto::serialize(contents.graph);
   write_file(draft.path() / "saved_model.pb", proto::serialize(model));
   for (const auto& [name, text] : contents.other_files) write_file(draft.path() / name, text);

@@ -17,11 +17,15 @@ struct SavedModelContents {
   State state = {};  ///< The graph's variables and tables.
   /// Files to copy in, by the variable that is given each one's path as the model loads.
   proto::Map<std::filesystem::path> assets = {};
-  proto::Map<std::string> other_files = {};  ///< The text of more files in the folder, by name.
+  proto::Map<std::string> other_files = {};      ///< The text of more files in the folder, by name.
+  std::vector<std::string> initializers = {};    ///< Nodes to run as the model loads.
+  proto::Map<std::string> checkpoint_keys = {};  ///< For variables that do not go by their nodes.
+  std::string object_graph = {};  ///< A serialized SavedObjectGraph, if Python is to have one.
+  std::string checkpoint_objects = {};  ///< The serialized TrackableObjectGraph that goes with it.
 };
 
-/// The folder appears whole or not at all. It replaces only an empty one, or one that has each of
-/// `other_files` and nothing that this would not write.
+/// The folder appears whole or not at all. It replaces only an empty one, or a model of the same
+/// kind, with or without objects, that was written here and has no file added.
 void write_saved_model(const std::filesystem::path& folder, SavedModelContents contents);
 
 }  // namespace tenrill::io

@@ -135,6 +135,16 @@ struct NodeDef : Message {
   }
 };
 
+struct DtypeAndShape : Message {
+  DType dtype{};
+  TensorShape shape;
+
+  static void fields(auto& self, auto&& field) {
+    field(1, self.dtype);
+    field(2, self.shape);
+  }
+};
+
 struct ArgDef : Message {
   std::string name;
   DType type{};
@@ -142,6 +152,7 @@ struct ArgDef : Message {
   std::string number_attr;
   std::string type_list_attr;
   bool is_ref = false;
+  std::vector<DtypeAndShape> handle_data;  ///< What a variable that is passed here holds.
 
   static void fields(auto& self, auto&& field) {
     field(1, self.name);
@@ -149,6 +160,7 @@ struct ArgDef : Message {
     field(4, self.type_attr);
     field(5, self.number_attr);
     field(6, self.type_list_attr);
+    field(7, self.handle_data);
     field(16, self.is_ref);
   }
 };

@@ -45,11 +45,13 @@ struct TensorInfo : Message {
 struct SignatureDef : Message {
   Map<TensorInfo> inputs;
   Map<TensorInfo> outputs;
+  std::string method_name;
   Map<std::string> defaults;  ///< Serialized TensorProtos, by input name.
 
   static void fields(auto& self, auto&& field) {
     field(1, self.inputs);
     field(2, self.outputs);
+    field(3, self.method_name);
     field(4, self.defaults);
   }
 };
@@ -120,38 +122,6 @@ struct CollectionDef : Message {
     field(2, self.bytes_list);
     field(5, self.any_list);
   }
-};
-
-struct ObjectReference : Message {
-  std::int32_t node_id = 0;
-  std::string local_name;
-
-  static void fields(auto& self, auto&& field) {
-    field(1, self.node_id);
-    field(2, self.local_name);
-  }
-};
-
-struct SavedBareConcreteFunction : Message {
-  std::string concrete_function_name;
-
-  static void fields(auto& self, auto&& field) { field(1, self.concrete_function_name); }
-};
-
-struct SavedObject : Message {
-  std::vector<ObjectReference> children;
-  SavedBareConcreteFunction bare_concrete_function;
-
-  static void fields(auto& self, auto&& field) {
-    field(1, self.children);
-    field(8, self.bare_concrete_function);
-  }
-};
-
-struct SavedObjectGraph : Message {
-  std::vector<SavedObject> nodes;  ///< The first is the root.
-
-  static void fields(auto& self, auto&& field) { field(1, self.nodes); }
 };
 
 struct MetaInfoDef : Message {

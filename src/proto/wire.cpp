@@ -14,7 +14,9 @@
 #include "proto/event.h"
 #include "proto/example.h"
 #include "proto/graph.h"
+#include "proto/object_graph.h"
 #include "proto/saved_model.h"
+#include "proto/structure.h"
 
 namespace tenrill::proto {
 namespace {
@@ -276,6 +278,9 @@ template std::string serialize(const GraphDef&);
 template std::string serialize(const HandleData&);
 template std::string serialize(const OpDef&);
 template std::string serialize(const SavedModel&);
+template std::string serialize(const SavedObjectGraph&);
+template std::string serialize(const StructuredValue&);
+template std::string serialize(const TrackableObjectGraph&);
 template std::string serialize(const VariableDef&);
 template std::string serialize(const RunOptions&);
 template std::string serialize(const TensorProto&);

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/natural_order.h"
 #include "graph/endpoints.h"
+#include "proto/object_graph.h"
 
 namespace tenrill {
 namespace {
@@ -93,10 +94,12 @@ std::vector<std::string> calls_of(std::string_view signature, const proto::MetaG
     id = static_cast<std::size_t>(child->node_id);
   }
   if (id >= objects.size()) return {};
+  const auto& function = objects[id].bare_concrete_function;
+  if (!function) return {};
   for (const proto::NodeDef& node : definition.node) {
     const auto called = node.attr.find("f");
     if (called != node.attr.end() && !called->second.func.empty() &&
-        called->second.func[0].name == objects[id].bare_concrete_function.concrete_function_name) {
+        called->second.func[0].name == function->concrete_function_name) {
       return {node.name};
     }
   }

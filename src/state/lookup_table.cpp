@@ -24,7 +24,10 @@ Tensor new_table(DType key_dtype, const Tensor& missing) {
   const std::string op = fmt::format("{}MutableHashTable{}{}", in_graph ? "" : "Anonymous",
                                      missing.rank() == 1 ? "OfTensors" : "", in_graph ? "V2" : "");
   try {
-    return run(op, {}, attributes);
+    Tensor handle = run(op, {}, attributes);
+    TensorAccess::state(handle).table = std::make_unique<const detail::TableInfo>(
+        detail::TableInfo{key_dtype, missing.dtype(), missing.shape()});
+    return handle;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_found) throw;
     fail(ErrorCode::unimplemented,

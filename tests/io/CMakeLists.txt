@@ -6,6 +6,7 @@ foreach(test npy_test npy_large_test)
 endforeach()
 
 tenrill_test(checkpoint_test SOURCES checkpoint_test.cpp events_test.cpp interrupted_test.cpp)
+tenrill_test(export_test SOURCES export_test.cpp LABELS core)
 
 add_executable(training_files_peer training_files_peer.cpp)
 tenrill_compile_options(training_files_peer)

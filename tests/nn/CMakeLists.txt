@@ -14,9 +14,13 @@ foreach(setting 0 1)
                                          ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=${setting})
 endforeach()
 
-add_executable(long_run long_run.cpp)
-tenrill_compile_options(long_run)
-target_compile_options(long_run PRIVATE -O0)
-target_link_libraries(long_run PRIVATE tenrill::tenrill)
+foreach(program export_peer long_run)
+  add_executable(${program} ${program}.cpp)
+  tenrill_compile_options(${program})
+  target_compile_options(${program} PRIVATE -O0)
+  target_link_libraries(${program} PRIVATE tenrill::tenrill)
+endforeach()
+tenrill_python_test(python_export_test ${CMAKE_CURRENT_SOURCE_DIR}/export_test.py
+                    $<TARGET_FILE:export_peer>)
 tenrill_python_test(long_run_test ${CMAKE_CURRENT_SOURCE_DIR}/long_run_test.py
                     $<TARGET_FILE:long_run>)

@@ -11,8 +11,21 @@ using described::agree;
 using described::Json;
 using Tensors = std::vector<tr::Tensor>;
 
+Tensors outputs_of(const tr::nn::Layer& layer, const Json& test, Tensors inputs) {
+  for (std::size_t i = 0; i < test["masks"].size(); ++i)
+    inputs[i] = tr::nn::with_mask(inputs[i], described::tensor(test["masks"][i]));
+  const Json& call = test["call"];
+  return layer.apply(inputs,
+                     {.training = call.value("training", false),
+                      .mask = described::tensor(call.value("mask", Json())),
+                      .initial_state = described::tensors(call.value("initial_state", Json())),
+                      .attention_mask = described::tensor(call.value("attention_mask", Json())),
+                      .use_causal_mask = call.value("use_causal_mask", false),
+                      .return_attention_scores = call.value("return_attention_scores", false)});
+}
+
 // Outputs, then their masks, the penalty and the gradients.
-Tensors results_of(const tr::nn::Layer& layer, const Json& test, Tensors inputs) {
+Tensors results_of(const tr::nn::Layer& layer, const Json& test, const Tensors& inputs) {
   tr::GradientTape tape;
   std::vector<tr::GradientSource> sources;
   for (const tr::Tensor& x : inputs) {
@@ -20,16 +33,7 @@ Tensors results_of(const tr::nn::Layer& layer, const Json& test, Tensors inputs)
     tape.watch(x);
     sources.emplace_back(x);
   }
-  for (std::size_t i = 0; i < test["masks"].size(); ++i)
-    inputs[i] = tr::nn::with_mask(inputs[i], described::tensor(test["masks"][i]));
-  const Json& call = test["call"];
-  Tensors results = layer.apply(
-      inputs, {.training = call.value("training", false),
-               .mask = described::tensor(call.value("mask", Json())),
-               .initial_state = described::tensors(call.value("initial_state", Json())),
-               .attention_mask = described::tensor(call.value("attention_mask", Json())),
-               .use_causal_mask = call.value("use_causal_mask", false),
-               .return_attention_scores = call.value("return_attention_scores", false)});
+  Tensors results = outputs_of(layer, test, inputs);
   const std::size_t count = results.size();
   tr::Tensor penalty = tr::zeros({});
   for (const tr::Tensor& loss : layer.losses()) penalty = penalty + loss;
@@ -103,6 +107,33 @@ TEST(Layers, AgreeWithKeras) {
 TEST(Layers, AgreeWithKerasInATrace) {
   described::for_each_case(described::suite("layers"), "layer",
                            [](const Json& test) { check_layer(test, true); });
+}
+
+TEST(Layers, AgreeWithKerasOnceExported) {
+  described::for_each_case(described::suite("layers"), "layer", [](const Json& test) {
+    const tr::nn::Layer layer = prepared_layer(test);
+    tr::ExportedFunction exported;
+    tr::TensorMap inputs;
+    for (const auto& [dtype, shape] : specs_for(test)) {
+      exported.inputs.push_back({std::to_string(inputs.size()), dtype, shape});
+      inputs.emplace(exported.inputs.back().name, described::tensor(test["inputs"][inputs.size()]));
+    }
+    exported.function = [&](const tr::TensorMap& given) {
+      Tensors arguments;
+      for (const auto& [name, x] : given) arguments.push_back(x);
+      tr::TensorMap outputs;
+      for (const tr::Tensor& y : outputs_of(layer, test, arguments))
+        outputs.emplace(std::to_string(outputs.size()), y);
+      return outputs;
+    };
+    const support::TempDir folder;
+    tr::export_saved_model(folder / "layer", exported);
+    const tr::Model model = tr::Model::load(folder / "layer");
+    tr::TensorMap outputs;
+    for (int i = 0; i < test["calls"]; ++i) outputs = model(inputs);
+    for (std::size_t i = 0; i < test["outputs"].size(); ++i)
+      EXPECT_TRUE(agree(outputs.at(std::to_string(i)), test["outputs"][i]));
+  });
 }
 
 TEST(Layers, HaveKerasNamesForTheirClasses) {

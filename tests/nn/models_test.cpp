@@ -173,6 +173,34 @@ TEST(Layers, RefuseBadOptionsAndInputsByName) {
   EXPECT_ERROR(TextVectorization()(tr::tensor({"a"})), "adapt");
 }
 
+TEST(ExportedModel, TakesAnyBatchUnlessItIsStateful) {
+  const support::TempDir folder;
+  const auto served = [&](const Model& model, const ExportOptions& options = {}) {
+    model.export_saved_model(folder / "m", options);
+    return tr::Model::load(folder / "m");
+  };
+  const tr::Tensor x = tr::tensor({{1.F, 2.F}, {0.F, 0.F}});
+  const Residual hand_written;
+  EXPECT_ERROR(served(hand_written), "not made its weights");
+  hand_written.build({7, 2});
+  EXPECT_TRUE(support::same(served(hand_written)({{"input_1", x}}).at("output_1"),
+                            tr::tensor({{4.F, 5.F}, {0.F, 0.F}})));
+  const ExportOptions options{.inputs = {{"x", tr::DType::float32, {-1, 2}}}, .training = true};
+  EXPECT_TRUE(support::same(served(Residual(), options)({{"x", x}}).only(), x));
+
+  const Sequential adding(SimpleRNN(1, {.activation = "linear",
+                                        .kernel_initializer = "ones",
+                                        .recurrent_initializer = "ones",
+                                        .stateful = true}));
+  adding(tr::ones({2, 3, 1}));
+  const tr::Model model = served(adding);
+  for (const double total : {6, 9}) {
+    EXPECT_TRUE(support::same(model({{"input_1", tr::ones({2, 3, 1})}}).only(),
+                              tr::full({2, 1}, total, tr::DType::float32)));
+  }
+  EXPECT_ERROR(model({{"input_1", tr::ones({1, 3, 1})}}), "float32[2,3,1]");
+}
+
 TEST(Weights, GoToAFileAndBackOrNotAtAll) {
   const support::TempDir folder;
   const auto make = [](int units) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenrill/data/dataset.h>
+#include <tenrill/io/saved_model.h>
 #include <tenrill/nn/layer.h>
 #include <tenrill/nn/training.h>
 
@@ -30,6 +31,13 @@ class Symbols {
 
  private:
   std::vector<Symbol> list_;
+};
+
+/// Options of `Model::export_saved_model`.
+struct ExportOptions {
+  /// By default its Inputs; if it has none, "input_1"... as it was built for, with any batch size.
+  std::vector<InputSpec> inputs = {};
+  bool training = false;  ///< Whether dropout and batch statistics apply.
 };
 
 /// A layer that can be trained. To write your own, derive from it and override `call`.
@@ -110,6 +118,13 @@ class TENRILL_API Model : public Layer {
   void save_checkpoint(const std::filesystem::path& path) const;
   /// Takes all of that back. The model must be built, and compiled with the same optimiser.
   void load_checkpoint(const std::filesystem::path& path) const;
+
+  /// Writes it as a SavedModel, to be served. The outputs have the names that `predict_all` gives.
+  void export_saved_model(const std::filesystem::path& folder,
+                          const ExportOptions& options = {}) const;
+  /// It as one of several signatures for `tenrill::export_saved_model`. A hand-written model that
+  /// was not handed over to a Model must outlive the result.
+  [[nodiscard]] ExportedFunction exported(const ExportOptions& options = {}) const;
 
  protected:
   /// For a hand-written model with a name.
