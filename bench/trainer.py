@@ -8,8 +8,9 @@ import gzip
 import resource
 import sys
 
-import keras
 import numpy as np
+
+import keras
 from keras import layers
 
 FOLDER = "/usr/share/datasets/fashion-mnist"

@@ -28,7 +28,7 @@ struct Network {
 std::vector<Network> networks() { return {{"mlp", 32, 960}, {"cnn", 64, 128}}; }
 
 nn::Model make_model(const Network& network) {
-  const nn::Sequential model(nn::Input({28, 28, 1}));
+  nn::Sequential model(nn::Input({28, 28, 1}));
   if (network.name == "cnn") {
     for (const int filters : {32, 64}) {
       model.add(nn::Conv2D(filters, 3, {.activation = "relu"}));
@@ -75,8 +75,9 @@ class Trainer {
 Child start_keras(const Network& network, int steps_per_execution, const std::string& setting) {
   std::vector<std::string> command{"/usr/bin/env", "TF_CPP_MIN_LOG_LEVEL=3"};
   if (!setting.empty()) command.push_back(setting);
-  command.insert(command.end(), {TENRILL_PYTHON, "-B", TENRILL_SOURCE_DIR "/bench/trainer.py",
-                                 network.name, std::to_string(steps_per_execution)});
+  const char* script = TENRILL_SOURCE_DIR "/bench/trainer.py";
+  command.insert(command.end(),
+                 {TENRILL_PYTHON, "-B", script, network.name, std::to_string(steps_per_execution)});
   return Child(command);
 }
 

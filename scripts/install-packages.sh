@@ -7,7 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib/common.sh"
 
 declare -A groups=(
   [build]="g++ make cmake ninja-build patchelf curl ca-certificates
-    libfmt-dev libprotozero-dev libzip-dev libdlpack-dev nlohmann-json3-dev libcli11-dev"
+    libfmt-dev libprotozero-dev libzip-dev libhdf5-dev
+    libdlpack-dev nlohmann-json3-dev libcli11-dev"
   # GoogleTest, the examples' data, and what the outside projects of tests/package need.
   [test]="libgtest-dev libgmock-dev dataset-fashion-mnist
     git libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev

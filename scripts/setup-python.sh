@@ -9,7 +9,7 @@ source "$scripts/lib/conda.sh"
 
 # Build 55 of this TensorFlow crashes when it exports a SavedModel. The linters are pinned so
 # that a new rule does not fail an old commit.
-packages=(tensorflow=2.19.1=cpu_py312h69ecde4_54 keras=3.15 ruff=0.16 mypy=1.20)
+packages=(tensorflow=2.19.1=cpu_py312h69ecde4_54 keras=3.15 tf-keras=2.19 ruff=0.16 mypy=1.20)
 
 (($# == 1)) || die "usage: setup-python.sh DEPS"
 mkdir -p "$1"

@@ -13,7 +13,7 @@ target_include_directories(tenrill_objects PUBLIC ${PROJECT_SOURCE_DIR}/include
                                                   ${CMAKE_CURRENT_SOURCE_DIR})
 set(library_dependencies fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(tenrill_objects PUBLIC ${library_dependencies} protozero::protozero
-                                             dlpack::dlpack libzip::headers
+                                             dlpack::dlpack libzip::headers hdf5::headers
                                              nlohmann_json::nlohmann_json)
 # With -Bsymbolic-functions below, the library's calls to its own API are direct.
 target_compile_options(tenrill_objects PRIVATE -fno-semantic-interposition)

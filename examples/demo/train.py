@@ -10,10 +10,11 @@ import gzip
 import shutil
 from pathlib import Path
 
-import keras
 import numpy as np
 import numpy.typing as npt
 import tensorflow as tf
+
+import keras
 
 CLASSES = [
     "T-shirt",

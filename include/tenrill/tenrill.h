@@ -53,6 +53,8 @@
 #include <tenrill/io/graph_file.h>
 #include <tenrill/io/npy.h>
 #include <tenrill/io/saved_model.h>
+#include <tenrill/keras/custom.h>
+#include <tenrill/keras/files.h>
 #include <tenrill/nn/activation.h>
 #include <tenrill/nn/callback.h>
 #include <tenrill/nn/callbacks.h>

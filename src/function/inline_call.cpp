@@ -54,6 +54,7 @@ InlineCall::InlineCall(const Function& function, const std::vector<TensorSpec>& 
   const SharedGraph& state = GraphAccess::state(graph);
   const GraphScope scope(graph);
   std::vector<Tensor> inputs;
+  inputs.reserve(arguments.size());
   for (const auto& [dtype, shape] : arguments) inputs.push_back(graph.placeholder(dtype, shape));
   const Tensor packed = graph.placeholder(DType::variant, {});
   for (const Tensor& input : joined(inputs, {&packed, 1}))

@@ -137,7 +137,7 @@ std::optional<Tensor> OneDnnKernels::replace(Tracer& tracer, const std::string& 
   const Op* kernel = find_op("_MklNative" + call->op);
   if (kernel == nullptr || kernel->def.input_arg.size() != call->inputs.size()) return std::nullopt;
   call->outputs = tracer.trace(*kernel, call->inputs, call->attributes);
-  const Tensor result = call->outputs.front();
+  Tensor result = call->outputs.front();
   calls_.emplace(TensorKey(result), *std::move(call));
   return result;
 }

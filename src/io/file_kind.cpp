@@ -11,8 +11,9 @@ namespace {
   fail("it is {}, not a SavedModel or a frozen graph. {}", what, advice);
 }
 
-constexpr std::string_view export_from_keras =
-    "In Python, load it with keras.saving.load_model and call model.export(\"folder\").";
+constexpr std::string_view open_as_keras =
+    "Give its path to Model::load or keras::load, or make a SavedModel of it with `tenrill "
+    "convert`.";
 constexpr std::string_view unpack = "Unpack it, and load the folder that has saved_model.pb.";
 
 // ONNX starts with field 1, its format's version. A SavedModel's is 1; ONNX is past 2.
@@ -26,12 +27,12 @@ void refuse_by_content(std::string_view start, const std::filesystem::path& name
   const auto has = [start](std::string_view part) { return start.find(part) != start.npos; };
   if (start.starts_with("PK\x03\x04")) {
     if (has("metadata.json") || has("config.json") || name.extension() == ".keras") {
-      refuse("a Keras archive (.keras)", export_from_keras);
+      refuse("a Keras archive (.keras)", open_as_keras);
     }
     if (has("data.pkl")) refuse("a PyTorch file", "Run it with LibTorch.");
     refuse("a zip archive", unpack);
   }
-  if (start.starts_with("\x89HDF")) refuse("a Keras HDF5 file (.h5)", export_from_keras);
+  if (start.starts_with("\x89HDF")) refuse("a Keras HDF5 file (.h5)", open_as_keras);
   if (start.size() >= 8 && start.substr(4, 4) == "TFL3") {
     refuse("a TensorFlow Lite model (.tflite)",
            "Run it with LiteRT, or load the SavedModel that it was converted from.");

@@ -35,8 +35,7 @@ std::string what_it_holds(const fs::path& folder, const std::vector<std::string>
     return "It is the variables of a SavedModel: load the folder above it.";
   }
   if (has("config.json") && has(".weights.h5")) {
-    return "It is an unzipped Keras archive (.keras). In Python, load it and call "
-           "model.export(\"folder\").";
+    return "It is an unzipped Keras archive (.keras). Open it with keras::load.";
   }
   if (has(".pb") && !has("keras_metadata.pb") && !has("fingerprint.pb")) {
     return fmt::format("For a frozen graph, give the path of its file. It holds: {}.",

@@ -66,8 +66,9 @@ void Site::untrained(std::string_view name, const Variable& variable) {
 }
 
 Variable Site::recurrent_state(std::string_view name, const Shape& shape) {
-  Variable state = weight(name, shape, {.initializer = "zeros", .trainable = false});
-  LayerAccess::state(layer_).weights.back().role = Weight::Role::recurrent;
+  Variable state(zeros(shape),
+                 {.trainable = false, .name = fmt::format("{}/{}", layer_.name(), name)});
+  LayerAccess::state(layer_).weights.push_back({std::string(name), state, Weight::Role::recurrent});
   return state;
 }
 

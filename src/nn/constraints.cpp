@@ -2,6 +2,7 @@
 
 #include "nn/blueprint.h"
 #include "nn/numerics.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 
@@ -22,26 +23,31 @@ Constraint Constraint::named(std::string_view name) {
 namespace constraints {
 
 Constraint max_norm(double max_value, const NormOptions& options) {
-  return min_max_norm({.max_value = max_value, .axis = options.axis});
+  return made_as<Constraint>(
+      "MaxNorm", min_max_norm({.max_value = max_value, .axis = options.axis}), max_value, options);
 }
 
 Constraint min_max_norm(const MinMaxNormOptions& options) {
   const Arguments check("the norm constraint");
   check.not_negative("max_value less min_value", options.max_value - options.min_value);
   check.fraction("rate", options.rate);
-  return [options](const Tensor& x) {
-    const Tensor norms = sqrt(sum(square(x), {.axis = options.axis, .keepdims = true}));
-    const Tensor bounded = clip(norms, options.min_value, options.max_value);
-    return x * ((options.rate * bounded + (1 - options.rate) * norms) / (epsilon + norms));
-  };
+  return made_as<Constraint>(
+      "MinMaxNorm",
+      [options](const Tensor& x) {
+        const Tensor norms = sqrt(sum(square(x), {.axis = options.axis, .keepdims = true}));
+        const Tensor bounded = clip(norms, options.min_value, options.max_value);
+        return x * ((options.rate * bounded + (1 - options.rate) * norms) / (epsilon + norms));
+      },
+      options);
 }
 
 Constraint unit_norm(const NormOptions& options) {
-  return min_max_norm({.min_value = 1, .axis = options.axis});
+  return made_as<Constraint>("UnitNorm", min_max_norm({.min_value = 1, .axis = options.axis}),
+                             options);
 }
 
 Constraint non_neg() {
-  return [](const Tensor& x) { return maximum(x, 0); };
+  return made_as<Constraint>("NonNeg", [](const Tensor& x) { return maximum(x, 0); });
 }
 
 }  // namespace constraints

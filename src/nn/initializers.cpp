@@ -9,6 +9,7 @@
 
 #include "nn/blueprint.h"
 #include "nn/fans.h"
+#include "nn/recipe.h"
 #include "nn/seeds.h"
 
 namespace tenrill::nn {
@@ -101,12 +102,14 @@ Initializer Initializer::named(std::string_view name) {
 
 namespace initializers {
 
-Initializer zeros() { return constant(0); }
+Initializer zeros() { return made_as<Initializer>("Zeros", constant(0)); }
 
-Initializer ones() { return constant(1); }
+Initializer ones() { return made_as<Initializer>("Ones", constant(1)); }
 
 Initializer constant(double value) {
-  return [value](const Shape& shape) { return full(shape, value, DType::float32); };
+  return made_as<Initializer>(
+      "Constant", [value](const Shape& shape) { return full(shape, value, DType::float32); },
+      value);
 }
 
 Initializer constant(const Tensor& value) {
@@ -114,48 +117,66 @@ Initializer constant(const Tensor& value) {
 }
 
 Initializer identity(double gain) {
-  return [gain](const Shape& shape) {
-    if (shape.rank() != 2) fail("identity: the shape is {}; expected a matrix's", to_string(shape));
-    return eye(shape[0], {.columns = shape[1]}) * gain;
-  };
+  return made_as<Initializer>(
+      "Identity",
+      [gain](const Shape& shape) {
+        if (shape.rank() != 2)
+          fail("identity: the shape is {}; expected a matrix's", to_string(shape));
+        return eye(shape[0], {.columns = shape[1]}) * gain;
+      },
+      gain);
 }
 
 Initializer orthogonal(const OrthogonalOptions& options) {
-  return [options](const Shape& shape) {
-    if (shape.rank() < 2) {
-      fail("orthogonal: the shape is {}; expected 2 or more axes", to_string(shape));
-    }
-    const std::int64_t columns = shape[-1];
-    const std::int64_t rows =
-        static_cast<std::int64_t>(shape.num_elements()) / std::max<std::int64_t>(columns, 1);
-    const auto [q, r] = linalg::qr(random::normal(
-        {std::max(rows, columns), std::min(rows, columns)}, {.seed = seed_pair(options.seed)}));
-    // Without the signs, the matrices would not be equally likely.
-    const Tensor tall = q * sign(diagonal(r));
-    return reshape(rows < columns ? transpose(tall) : tall, shape) * options.gain;
-  };
+  return made_as<Initializer>(
+      "Orthogonal",
+      [options](const Shape& shape) {
+        if (shape.rank() < 2) {
+          fail("orthogonal: the shape is {}; expected 2 or more axes", to_string(shape));
+        }
+        const std::int64_t columns = shape[-1];
+        const std::int64_t rows =
+            static_cast<std::int64_t>(shape.num_elements()) / std::max<std::int64_t>(columns, 1);
+        const auto [q, r] = linalg::qr(random::normal(
+            {std::max(rows, columns), std::min(rows, columns)}, {.seed = seed_pair(options.seed)}));
+        // Without the signs, the matrices would not be equally likely.
+        const Tensor tall = q * sign(diagonal(r));
+        return reshape(rows < columns ? transpose(tall) : tall, shape) * options.gain;
+      },
+      options);
 }
 
 Initializer random_normal(const NormalOptions& options) {
-  return [options](const Shape& shape) {
-    return random::normal(
-        shape, {.mean = options.mean, .stddev = options.stddev, .seed = seed_pair(options.seed)});
-  };
+  return made_as<Initializer>(
+      "RandomNormal",
+      [options](const Shape& shape) {
+        return random::normal(
+            shape,
+            {.mean = options.mean, .stddev = options.stddev, .seed = seed_pair(options.seed)});
+      },
+      options);
 }
 
 Initializer truncated_normal(const NormalOptions& options) {
-  return [options](const Shape& shape) {
-    return random::truncated_normal(
-        shape, {.mean = options.mean, .stddev = options.stddev, .seed = seed_pair(options.seed)});
-  };
+  return made_as<Initializer>(
+      "TruncatedNormal",
+      [options](const Shape& shape) {
+        return random::truncated_normal(
+            shape,
+            {.mean = options.mean, .stddev = options.stddev, .seed = seed_pair(options.seed)});
+      },
+      options);
 }
 
 Initializer random_uniform(const UniformOptions& options) {
-  return [options](const Shape& shape) {
-    return random::uniform(
-        shape,
-        {.minval = options.minval, .maxval = options.maxval, .seed = seed_pair(options.seed)});
-  };
+  return made_as<Initializer>(
+      "RandomUniform",
+      [options](const Shape& shape) {
+        return random::uniform(
+            shape,
+            {.minval = options.minval, .maxval = options.maxval, .seed = seed_pair(options.seed)});
+      },
+      options);
 }
 
 Initializer variance_scaling(const VarianceScalingOptions& options) {
@@ -164,31 +185,37 @@ Initializer variance_scaling(const VarianceScalingOptions& options) {
   check.one_of("mode", options.mode, {"fan_in", "fan_out", "fan_avg"});
   check.one_of("distribution", options.distribution,
                {"truncated_normal", "normal", "untruncated_normal", "uniform"});
-  return ScaledVariance{options};
+  return made_as<Initializer>("VarianceScaling", ScaledVariance{options}, options);
 }
 
 Initializer glorot_uniform(const SeedOptions& options) {
-  return variance_scaling({1, "fan_avg", "uniform", options.seed});
+  return made_as<Initializer>("GlorotUniform",
+                              variance_scaling({1, "fan_avg", "uniform", options.seed}), options);
 }
 
 Initializer glorot_normal(const SeedOptions& options) {
-  return variance_scaling({1, "fan_avg", "truncated_normal", options.seed});
+  return made_as<Initializer>(
+      "GlorotNormal", variance_scaling({1, "fan_avg", "truncated_normal", options.seed}), options);
 }
 
 Initializer he_uniform(const SeedOptions& options) {
-  return variance_scaling({2, "fan_in", "uniform", options.seed});
+  return made_as<Initializer>("HeUniform", variance_scaling({2, "fan_in", "uniform", options.seed}),
+                              options);
 }
 
 Initializer he_normal(const SeedOptions& options) {
-  return variance_scaling({2, "fan_in", "truncated_normal", options.seed});
+  return made_as<Initializer>(
+      "HeNormal", variance_scaling({2, "fan_in", "truncated_normal", options.seed}), options);
 }
 
 Initializer lecun_uniform(const SeedOptions& options) {
-  return variance_scaling({1, "fan_in", "uniform", options.seed});
+  return made_as<Initializer>("LecunUniform",
+                              variance_scaling({1, "fan_in", "uniform", options.seed}), options);
 }
 
 Initializer lecun_normal(const SeedOptions& options) {
-  return variance_scaling({1, "fan_in", "truncated_normal", options.seed});
+  return made_as<Initializer>(
+      "LecunNormal", variance_scaling({1, "fan_in", "truncated_normal", options.seed}), options);
 }
 
 }  // namespace initializers

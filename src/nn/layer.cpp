@@ -2,6 +2,7 @@
 #include <set>
 
 #include "nn/layer_state.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -31,6 +32,10 @@ Layer::Layer() : state_(std::make_shared<LayerState>()) {
 Layer::Layer(const LayerOptions& options) : Layer() { state_->blueprint.name = options.name; }
 
 Layer::~Layer() = default;
+
+std::shared_ptr<const Recipe>& RecipeAccess::of(const Layer& layer) {
+  return LayerAccess::state(layer).recipe;
+}
 
 BuiltInLayer::BuiltInLayer(Blueprint blueprint) {
   if (blueprint.name.empty()) blueprint.name = fresh_name(blueprint.kind);

@@ -48,7 +48,20 @@ struct LayerState {
 
   std::vector<Symbol> inputs;   ///< Of a functional or sequential model.
   std::vector<Symbol> outputs;  ///< Of a functional model.
+  /// What a model calls them, if not by their layers' names.
+  std::vector<std::string> input_names;
+  std::vector<std::string> output_names;
+  std::map<std::string, const LayerState*> part_names;  ///< Of a sequential model.
   std::shared_ptr<Training> training;
+
+  std::shared_ptr<const Recipe> recipe;
+  /// The inputs whose tensors lose their masks by a call, for the rest of a functional model.
+  std::vector<std::size_t> unmasks;
+};
+
+/// A layer of tenrill's that has no class of its own.
+struct PlainLayer : BuiltInLayer {
+  explicit PlainLayer(Blueprint blueprint) : BuiltInLayer(std::move(blueprint)) {}
 };
 
 /// The inside of a Layer.
@@ -67,6 +80,8 @@ struct LayerAccess {
   }
 };
 
+/// As Keras: "MaxPooling2D" gives "max_pooling2d", and "ReLU" "re_lu".
+std::string snake_case(std::string_view kind);
 /// A name made from a class's, which no other layer of the process was given.
 std::string fresh_name(std::string_view kind);
 /// As messages show a layer: `Dense "dense_1"`.
@@ -79,6 +94,27 @@ void for_each_layer(const Layer& layer,
 /// Makes a weight, eagerly whatever is being traced.
 Variable make_weight(const Layer& layer, std::string_view name, const Shape& shape,
                      const WeightOptions& options);
+
+/// While it lives, this thread's new weights skip their initialisers and hold garbage, for a loader
+/// that assigns them all.
+class BlankWeights {
+ public:
+  /// Making more than so many elements is an error.
+  explicit BlankWeights(std::size_t most);
+  BlankWeights(const BlankWeights&) = delete;
+  BlankWeights& operator=(const BlankWeights&) = delete;
+  ~BlankWeights();
+
+  /// Undefined if none lives.
+  static Tensor value(const Shape& shape);
+
+ private:
+  std::size_t left_;
+  BlankWeights* outer_;
+};
+
+/// The names of a model's inputs; none if it does not start with an Input.
+std::vector<std::string> input_names(const Layer& model);
 
 /// Is told of each call of a layer that `find_outputs` makes directly within the given one.
 using CallObserver = std::function<void(const Layer&, const Tensors& outputs)>;

@@ -5,11 +5,10 @@
 #include <typeinfo>
 
 #include "nn/layer_state.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
-namespace {
 
-// As Keras: "MaxPooling2D" gives "max_pooling2d", and "ReLU" "re_lu".
 std::string snake_case(std::string_view kind) {
   const auto is = [&](int (*test)(int), std::size_t at) {
     return at < kind.size() && test(static_cast<unsigned char>(kind[at])) != 0;
@@ -31,6 +30,8 @@ std::string class_name(const std::type_info& type) {
   name = name.substr(0, name.find('<'));
   return name.substr(name.rfind(':') + 1);
 }
+
+namespace {
 
 // A hand-written layer's class is known only once its constructor has ended.
 const Blueprint& identified(const Layer& layer) {

@@ -4,6 +4,12 @@
 
 namespace tenrill::nn {
 
+/// The kind of a step that Keras does not count among a model's layers.
+inline constexpr const char* operation_kind = "Operation";
+
+/// The arguments in the recipe of arithmetic on symbols: the number on each side, if it is one.
+using NumberSides = std::tuple<std::optional<double>, std::optional<double>>;
+
 /// One call of a layer on symbols. An Input is a call with no inputs.
 struct Node {
   Layer layer;
@@ -15,8 +21,6 @@ struct Node {
   [[nodiscard]] std::vector<Symbol> arguments() const;
   /// Calls the layer with a tensor in place of each of `arguments()`.
   [[nodiscard]] std::vector<Tensor> call(const std::vector<Tensor>& arguments) const;
-  /// Whether it is arithmetic on symbols, which Keras does not count among a model's layers.
-  [[nodiscard]] bool is_operation() const;
 };
 
 /// The inside of a Symbol.

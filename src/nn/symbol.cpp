@@ -3,15 +3,10 @@
 #include "nn/layer_state.h"
 #include "nn/node.h"
 #include "nn/numerics.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
-
-constexpr const char* operation_kind = "Operation";
-
-struct PlainLayer : BuiltInLayer {
-  explicit PlainLayer(Blueprint blueprint) : BuiltInLayer(std::move(blueprint)) {}
-};
 
 Symbol input_symbol(const Shape& shape, const InputOptions& options) {
   if (!shape.has_rank()) fail("Input: the shape has no rank");
@@ -45,12 +40,29 @@ Symbol operation(const char* name, Arithmetic function, const Symbol* a, const S
     return Tensors{
         function(has_a ? Value(call.x()) : number, has_b ? Value(call.inputs.back()) : number)};
   };
-  return PlainLayer({
+  const Layer layer = PlainLayer({
       .kind = operation_kind,
       .name = fresh_name(name),
       .max_inputs = 2,
-      .build = [forward](Site& /*site*/) { return forward; },
-  })(symbols);
+      .build = [forward](Site& /*site*/) { return Forward(forward); },
+  });
+  const auto side = [&](const Symbol* x) {
+    return x != nullptr ? std::nullopt : std::optional(number);
+  };
+  return made_as(name, layer, side(a), side(b))(symbols);
+}
+
+// One after another, since a node that freed those before it would recurse as deep as the model.
+void release_node(const Node* node) {
+  static thread_local std::vector<const Node*>* waiting = nullptr;
+  if (waiting != nullptr) return waiting->push_back(node);
+  std::vector<const Node*> nodes{node};
+  waiting = &nodes;
+  while (!nodes.empty()) {
+    const std::unique_ptr<const Node> last(nodes.back());
+    nodes.pop_back();
+  }
+  waiting = nullptr;
 }
 
 }  // namespace
@@ -79,15 +91,13 @@ Tensors Node::call(const Tensors& arguments) const {
   return layer.apply(given, settled);
 }
 
-bool Node::is_operation() const { return layer.kind() == operation_kind; }
-
 const Node& SymbolAccess::node(const Symbol& symbol) {
   if (!symbol.defined()) fail("the symbol is undefined");
   return *symbol.node_;
 }
 
 std::vector<Symbol> SymbolAccess::outputs_of(Node node) {
-  const auto shared = std::make_shared<const Node>(std::move(node));
+  const auto shared = std::shared_ptr<const Node>(new Node(std::move(node)), release_node);
   std::vector<Symbol> symbols(shared->outputs.size());
   for (std::size_t i = 0; i < symbols.size(); ++i) {
     symbols[i].node_ = shared;
@@ -118,35 +128,35 @@ std::vector<Symbol> Layer::apply(const std::vector<Symbol>& inputs,
   return SymbolAccess::outputs_of(std::move(node));
 }
 
-Symbol operator+(const Symbol& a, const Symbol& b) { return operation("add", add, &a, &b); }
-Symbol operator+(const Symbol& a, double b) { return operation("add", add, &a, nullptr, b); }
-Symbol operator+(double a, const Symbol& b) { return operation("add", add, nullptr, &b, a); }
+Symbol operator+(const Symbol& a, const Symbol& b) { return operation("Add", add, &a, &b); }
+Symbol operator+(const Symbol& a, double b) { return operation("Add", add, &a, nullptr, b); }
+Symbol operator+(double a, const Symbol& b) { return operation("Add", add, nullptr, &b, a); }
 Symbol operator-(const Symbol& a, const Symbol& b) {
-  return operation("subtract", subtract, &a, &b);
+  return operation("Subtract", subtract, &a, &b);
 }
 Symbol operator-(const Symbol& a, double b) {
-  return operation("subtract", subtract, &a, nullptr, b);
+  return operation("Subtract", subtract, &a, nullptr, b);
 }
 Symbol operator-(double a, const Symbol& b) {
-  return operation("subtract", subtract, nullptr, &b, a);
+  return operation("Subtract", subtract, nullptr, &b, a);
 }
 Symbol operator*(const Symbol& a, const Symbol& b) {
-  return operation("multiply", multiply, &a, &b);
+  return operation("Multiply", multiply, &a, &b);
 }
 Symbol operator*(const Symbol& a, double b) {
-  return operation("multiply", multiply, &a, nullptr, b);
+  return operation("Multiply", multiply, &a, nullptr, b);
 }
 Symbol operator*(double a, const Symbol& b) {
-  return operation("multiply", multiply, nullptr, &b, a);
+  return operation("Multiply", multiply, nullptr, &b, a);
 }
 Symbol operator/(const Symbol& a, const Symbol& b) {
-  return operation("true_divide", divide, &a, &b);
+  return operation("TrueDivide", divide, &a, &b);
 }
 Symbol operator/(const Symbol& a, double b) {
-  return operation("true_divide", divide, &a, nullptr, b);
+  return operation("TrueDivide", divide, &a, nullptr, b);
 }
 Symbol operator/(double a, const Symbol& b) {
-  return operation("true_divide", divide, nullptr, &b, a);
+  return operation("TrueDivide", divide, nullptr, &b, a);
 }
 
 }  // namespace tenrill::nn

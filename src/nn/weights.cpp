@@ -1,3 +1,4 @@
+#include <tenrill/core/buffer.h>
 #include <tenrill/core/eager_scope.h>
 #include <tenrill/ops/creation.h>
 
@@ -39,7 +40,24 @@ void require_built(const Layer& layer, const char* method) {
        title_of(layer), method);
 }
 
+thread_local BlankWeights* blank_weights = nullptr;
+
 }  // namespace
+
+BlankWeights::BlankWeights(std::size_t most)
+    : left_(most), outer_(std::exchange(blank_weights, this)) {}
+
+BlankWeights::~BlankWeights() { blank_weights = outer_; }
+
+Tensor BlankWeights::value(const Shape& shape) {
+  if (blank_weights == nullptr) return {};
+  if (shape.num_elements() > blank_weights->left_) {
+    fail(ErrorCode::data_loss, "its shape is {}, which is more than the file has values for",
+         to_string(shape));
+  }
+  blank_weights->left_ -= shape.num_elements();
+  return Buffer<float>(shape, Fill::none).freeze();
+}
 
 VariableMap variables_of(const Layer& layer) {
   VariableMap variables;
@@ -66,7 +84,8 @@ Variable make_weight(const Layer& layer, std::string_view name, const Shape& sha
                         if (std::ranges::count(state.weights, name, &Weight::name) > 0)
                           fail("there already is one");
                         const EagerScope eagerly;
-                        Variable variable(options.initializer(shape),
+                        const Tensor blank = BlankWeights::value(shape);
+                        Variable variable(blank.defined() ? blank : options.initializer(shape),
                                           {.trainable = options.trainable && state.trainable,
                                            .name = fmt::format("{}/{}", layer.name(), name)});
                         if (options.constraint) {

@@ -136,13 +136,21 @@ Tensor convolve(const char* name, std::size_t count, const Tensor& input, const 
     c.check_groups(options.groups);
     c.x = fitting(c.x, c.window, c.margins,
                   c.channels(dim(c.filter, -2) * options.groups, options.groups));
+    // A channel to each group: one kernel does that, and its gradient too.
+    if (count < 3 && options.groups > 1 && dim(c.filter, -2).is(1)) {
+      Dims sizes = dims(c.filter);
+      sizes[count] = options.groups;
+      sizes.back() = sizes.back() / options.groups;
+      return (count == 1 ? depthwise_conv1d : depthwise_conv2d)(
+          c.x, with_dims(c.filter, sizes), {options.strides, options.padding, options.dilations});
+    }
     return shaped(c, dim(c.filter, -1), [&] {
       if (count == 3 && c.dilated()) return by_phases(c, "Conv3D", options.groups);
       const Attributes settings = {{"strides", kernel_sizes(c.strides)},
                                    {"dilations", kernel_sizes(c.dilations)},
                                    {"padding", c.margins.attribute()}};
       if (count < 3) {
-        const Tensor y = run_kernel("Conv2D", padded_input(c), c.filter, settings);
+        Tensor y = run_kernel("Conv2D", padded_input(c), c.filter, settings);
         if (options.groups == 1 || !y.is_symbolic()) return y;
         // TensorFlow would fuse it with a bias that follows, into a kernel that refuses groups.
         return run("EnsureShape", {y}, {{"shape", Shape(Ints(y.rank(), Shape::unknown))}});

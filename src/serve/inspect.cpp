@@ -8,6 +8,7 @@
 #include "io/checkpoint.h"
 #include "io/model_file.h"
 #include "io/saved_model_files.h"
+#include "keras/archive.h"
 #include "serve/loader.h"
 #include "serve/signature_info.h"
 
@@ -69,14 +70,31 @@ ModelInfo inspect_frozen_graph(const fs::path& path, std::string_view graph_def)
   return info;
 }
 
+ModelInfo inspect_keras_file(const fs::path& path) {
+  const io::SavedModelContents contents = keras_file_as_export(path);
+  ModelInfo info{ModelFormat::keras,
+                 fs::absolute(path),
+                 fs::is_directory(path) ? size_of_folder(path) : size_of_file(path),
+                 {{.signatures = signatures_of(contents)}},
+                 {}};
+  for (const auto& [name, variable] : contents.state)
+    info.variables.push_back(
+        {name, variable.values.at(0).dtype(), variable.values[0].shape(), name});
+  return info;
+}
+
+ModelInfo inspect_any(const fs::path& path) {
+  if (keras::is_keras_file(path)) return inspect_keras_file(path);
+  const io::ModelFile file = io::read_model_file(path);
+  return file.saved_model ? inspect_saved_model(file.path.parent_path(), *file.saved_model)
+                          : inspect_frozen_graph(file.path, file.graph_def);
+}
+
 }  // namespace
 
 ModelInfo inspect_model(const fs::path& path) {
   return with_context(fmt::format("inspect_model(\"{}\")", path.string()), [&] {
-    const io::ModelFile file = io::read_model_file(path);
-    ModelInfo info = file.saved_model
-                         ? inspect_saved_model(file.path.parent_path(), *file.saved_model)
-                         : inspect_frozen_graph(file.path, file.graph_def);
+    ModelInfo info = inspect_any(path);
     std::ranges::sort(info.variables, natural_less, &VariableInfo::key);
     return info;
   });

@@ -10,7 +10,9 @@
 #include "core/config.h"
 #include "core/tensor_state.h"
 #include "graph/endpoints.h"
+#include "io/export/export.h"
 #include "io/model_file.h"
+#include "keras/load.h"
 #include "serve/restore.h"
 #include "serve/signature_info.h"
 
@@ -105,6 +107,30 @@ LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions& options
   Source source{.graph_def = std::move(graph_def), .options = options.session};
   source.signatures = {own_signature(source, definition, options)};
   return start(std::move(source), definition, {},
+               options.optimize ? std::optional(Settings()) : std::nullopt);
+}
+
+io::SavedModelContents keras_file_as_export(const std::filesystem::path& path) {
+  const nn::Model model = keras::read_model(path, {.compile = false});
+  return io::lay_out({{std::string(default_signature_name), model.exported()}});
+}
+
+std::vector<SignatureInfo> signatures_of(const io::SavedModelContents& contents) {
+  proto::MetaGraphDef graph;
+  graph.signature_def = contents.signatures;
+  return declared_signatures(graph, contents.graph);
+}
+
+LoadedModel load_keras_file(const std::filesystem::path& path, const ModelOptions& options) {
+  if (!options.tags.empty() || !options.feeds.empty() || !options.fetches.empty())
+    fail("it is a Keras file, which has no tags, feeds or fetches");
+  io::SavedModelContents contents = keras_file_as_export(path);
+  const Restore restore = restore_from_memory(contents);
+  return start({.graph_def = proto::serialize(contents.graph),
+                .signatures = signatures_of(contents),
+                .options = options.session,
+                .declared = contents.signatures},
+               contents.graph, restore,
                options.optimize ? std::optional(Settings()) : std::nullopt);
 }
 

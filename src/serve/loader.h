@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "io/saved_model_writer.h"
 #include "proto/saved_model.h"
 #include "serve/bound_signature.h"
 
@@ -27,6 +28,15 @@ detail::LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions&
 detail::LoadedModel load_saved_model(const std::filesystem::path& folder,
                                      const proto::SavedModel& saved_model,
                                      const ModelOptions& options);
+
+/// Loads one of Keras's files, as if it had been exported.
+detail::LoadedModel load_keras_file(const std::filesystem::path& path, const ModelOptions& options);
+
+/// That export, with "serving_default" as its one signature.
+io::SavedModelContents keras_file_as_export(const std::filesystem::path& path);
+
+/// The signatures of an export.
+std::vector<SignatureInfo> signatures_of(const io::SavedModelContents& contents);
 
 /// Whether the graph is unusable without a checkpoint.
 bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphDef& definition);

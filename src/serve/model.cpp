@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "io/model_file.h"
+#include "keras/archive.h"
 #include "serve/loader.h"
 #include "serve/signature_info.h"
 #include "serve/trial.h"
@@ -29,6 +30,7 @@ Model::Model(std::shared_ptr<const LoadedModel> loaded) : loaded_(std::move(load
 
 Model Model::load(const std::filesystem::path& path, const ModelOptions& options) {
   return Model(load_as(fmt::format("Model::load(\"{}\")", path.string()), [&] {
+    if (keras::is_keras_file(path)) return load_keras_file(path, options);
     io::ModelFile file = io::read_model_file(path);
     if (!file.saved_model) return load_frozen_graph(std::move(file.graph_def), options);
     return load_saved_model(file.path.parent_path(), *file.saved_model, options);

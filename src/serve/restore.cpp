@@ -75,7 +75,34 @@ std::string init_op_of(const proto::MetaGraphDef& graph) {
   return "";
 }
 
+Restore restore_from_memory(io::SavedModelContents& contents) {
+  Restore restore{.assign_op = "tenrill.restore", .init_op = "tenrill.init"};
+  std::vector<proto::NodeDef>& nodes = contents.graph.node;
+  std::vector<std::string> writers;
+  for (const auto& [name, variable] : contents.state) {
+    const std::string value = fmt::format("{}/{}", restore.assign_op, writers.size());
+    nodes.push_back(
+        io::make_node(value, "Placeholder", {}, {{"dtype", variable.values.at(0).dtype()}}));
+    nodes.push_back(io::writer_of(variable, value + "/write", {value}));
+    writers.push_back('^' + nodes.back().name);
+    const auto asset = contents.assets.find(name);
+    restore.values[value] =
+        asset == contents.assets.end() ? variable.values[0] : tensor(asset->second.string());
+  }
+  nodes.push_back(io::make_node(restore.assign_op, "NoOp", writers));
+  for (std::string& node : contents.initializers) node.insert(0, "^");
+  nodes.push_back(io::make_node(restore.init_op, "NoOp", contents.initializers));
+  return restore;
+}
+
 void run_restore(const SessionState& session, const Restore& restore, const Source& source) {
+  if (!restore.assign_op.empty()) {
+    std::vector<FedValue> feeds;
+    for (const auto& [name, value] : restore.values)
+      feeds.push_back({{session.graph().output(name), InputUse::keeps}, &value});
+    const capi::Operation assign = session.graph().operation(restore.assign_op);
+    session.run(feeds, {}, {}, {&assign, 1}, {.timeout = std::chrono::milliseconds(0)});
+  }
   if (restore.variables) read_variables(session, restore.saver, *restore.variables, source.assets);
   if (restore.init_op.empty()) return;
   with_context("initialising its tables",
@@ -85,7 +112,7 @@ void run_restore(const SessionState& session, const Restore& restore, const Sour
 io::State restored_state(const optimizer::Outline& graph, const Restore& restore,
                          const Source& source) {
   if (!restore.variables && restore.init_op.empty()) return {};
-  std::vector<std::string> roots{restore.init_op};
+  std::vector<std::string> roots{restore.init_op, restore.assign_op};
   if (restore.variables)
     roots.insert(roots.end(), {restore.saver.restore_op_name, restore.saver.filename_tensor_name});
   for (const io::Asset& asset : source.assets) roots.push_back(asset.tensor_name);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/checkpoint.h"
+#include "io/saved_model_writer.h"
 #include "serve/engine.h"
 #include "serve/optimizer/outline.h"
 
@@ -15,11 +16,17 @@ namespace tenrill {
 struct Restore {
   proto::SaverDef saver = {};
   std::optional<io::CheckpointPrefix> variables = {};
+  /// In place of those two: values to feed, by their placeholders, and the op that assigns them.
+  TensorMap values = {};
+  std::string assign_op = {};
   std::string init_op = {};  ///< It fills tables, and hands over the assets' paths.
 };
 
 /// The name of a graph's init op; empty if it has none.
 std::string init_op_of(const proto::MetaGraphDef& graph);
+
+/// The steps for a model that is in memory, and no file. It adds them to the graph.
+Restore restore_from_memory(io::SavedModelContents& contents);
 
 /// Takes the steps in a session.
 void run_restore(const SessionState& session, const Restore& restore, const Source& source);

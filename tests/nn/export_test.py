@@ -11,11 +11,12 @@ import sys
 import tempfile
 import unittest
 
-import keras
 import numpy as np
 import tensorflow as tf
-from keras import layers
 from tensorflow.core.protobuf import saved_model_pb2
+
+import keras
+from keras import layers
 
 PROGRAM = sys.argv.pop(1)
 RANDOM = np.random.default_rng(0)

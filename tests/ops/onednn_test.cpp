@@ -53,6 +53,8 @@ LAYER(Conv1d, line, tr::conv1d(x, tr::ones({2, 2, 5})))
 LAYER(Conv2d, image, tr::conv2d(x, tr::ones({2, 2, 2, 5})))
 LAYER(Conv2dTwice, image, tr::conv2d(tr::conv2d(x, tr::ones({2, 2, 2, 5})), tr::ones({2, 2, 5, 3})))
 LAYER(Conv2dInGroups, image, tr::conv2d(x, tr::ones({2, 2, 1, 6}), {.strides = 2, .groups = 2}))
+LAYER(Conv2dInWideGroups, image,
+      tr::conv2d(tr::conv2d(x, tr::ones({1, 1, 2, 4})), tr::ones({2, 2, 2, 6}), {.groups = 2}))
 LAYER(Conv3d, volume, tr::conv3d(x, tr::ones({2, 2, 2, 2, 5})))
 LAYER(Conv3dDilated, volume, tr::conv3d(x, tr::ones({2, 2, 2, 2, 5}), {.dilations = 2}))
 LAYER(Depthwise, image, tr::depthwise_conv2d(x, tr::ones({2, 2, 2, 3})))

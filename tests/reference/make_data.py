@@ -3,10 +3,11 @@
 import gzip
 import struct
 
-import keras
 import numpy as np
 import tensorflow as tf
 from output import fresh_folder
+
+import keras
 
 Dataset = tf.data.Dataset
 folder = fresh_folder()

@@ -3,12 +3,13 @@
 Each model is NAME/model, and each of its cases is NAME/cases/SIGNATURE.in.npz with .out.npz.
 """
 
-import keras
 import numpy as np
 import tensorflow as tf
 from output import fresh_folder
 from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+
+import keras
 
 tf1 = tf.compat.v1
 folder = fresh_folder()

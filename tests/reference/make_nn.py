@@ -2,10 +2,11 @@
 
 import json
 
-import keras
 import numpy as np
 import output
 from networks import layers, objectives, optimizers, runs
+
+import keras
 
 
 def main():

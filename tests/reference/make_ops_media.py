@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-import keras
 import numpy as np
 import op_cases
 import tensorflow as tf
 from op_cases import bfloat16, refuses, sample, write
+
+import keras
 
 
 def case(name, inputs, expected, /, **parameters):

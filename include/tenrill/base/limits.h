@@ -60,5 +60,14 @@ inline constexpr std::size_t max_line_bytes = std::size_t{1} << 26;
 /// The most cells in a row of a CSV file.
 inline constexpr std::size_t max_csv_columns = std::size_t{1} << 16;
 
+/// The largest configuration of a Keras model, or vocabulary of one of its layers, in bytes.
+inline constexpr std::size_t max_keras_config_bytes = std::size_t{1} << 27;
+
+/// How deeply the brackets of that configuration can nest.
+inline constexpr int max_keras_config_depth = 200;
+
+/// The largest file of weights in a Keras archive, in bytes, once unpacked.
+inline constexpr std::uint64_t max_keras_weights_bytes = std::uint64_t{1} << 36;
+
 }  // namespace limits
 }  // namespace tenrill

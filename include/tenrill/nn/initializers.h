@@ -2,6 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
+#include <tenrill/nn/remembering.h>
 
 #include <cstdint>
 #include <functional>
@@ -16,7 +17,7 @@ namespace tenrill::nn {
 
 /// Makes a weight's first value, in float32. With a seed, the numbers are Keras's; without one,
 /// they follow `random::set_seed`.
-class TENRILL_API Initializer {
+class TENRILL_API Initializer : public tenrill::detail::Remembering {
  public:
   /// One of Keras's with its defaults, such as "he_normal".
   template <tenrill::detail::Text T>

@@ -2,6 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
+#include <tenrill/nn/remembering.h>
 
 #include <functional>
 #include <memory>
@@ -26,7 +27,7 @@ struct LossDefinition;
 
 /// What training minimises. Labels must have the predictions' shape, but for a last axis of size 1:
 /// they are never broadcast.
-class TENRILL_API Loss {
+class TENRILL_API Loss : public tenrill::detail::Remembering {
  public:
   /// One of Keras's by its name, such as "mse" or "sparse_categorical_crossentropy".
   template <tenrill::detail::Text T>

@@ -4,6 +4,7 @@
 #include <tenrill/autodiff/tape.h>
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor_map.h>
+#include <tenrill/nn/remembering.h>
 #include <tenrill/state/variable.h>
 
 #include <cstdint>
@@ -19,7 +20,7 @@
 namespace tenrill::nn {
 
 /// A learning rate: a number, or a schedule.
-class TENRILL_API LearningRate {
+class TENRILL_API LearningRate : public tenrill::detail::Remembering {
  public:
   /// A number, which can be changed later.
   LearningRate(double rate) : rate_(rate) {}
@@ -43,7 +44,7 @@ struct OptimizerDefinition;
 
 /// Changes float32 or float64 weights by their gradients. It is a handle: its copies are the same
 /// optimiser.
-class TENRILL_API Optimizer {
+class TENRILL_API Optimizer : public tenrill::detail::Remembering {
  public:
   /// One of Keras's by its name, such as "adam", with the default options.
   template <tenrill::detail::Text T>

@@ -2,6 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
+#include <tenrill/nn/remembering.h>
 
 #include <functional>
 #include <string>
@@ -12,7 +13,7 @@
 namespace tenrill::nn {
 
 /// A penalty on a weight or on a layer's output, which training adds to the loss.
-class TENRILL_API Regularizer {
+class TENRILL_API Regularizer : public tenrill::detail::Remembering {
  public:
   /// None.
   Regularizer() = default;

@@ -1,5 +1,7 @@
 // Laying traced functions out as a SavedModel: a graph for sessions, and objects for Python.
 
+#include "io/export/export.h"
+
 #include <tenrill/core/eager_scope.h>
 #include <tenrill/core/literal.h>
 #include <tenrill/graph/graph.h>
@@ -12,7 +14,6 @@
 #include "function/call.h"
 #include "io/export/portable.h"
 #include "io/export/python_objects.h"
-#include "io/saved_model_writer.h"
 #include "state/access.h"
 
 namespace tenrill {
@@ -147,25 +148,30 @@ class Layout {
 
 void write_export(const std::filesystem::path& folder,
                   const std::map<std::string, ExportedFunction>& functions, const char* alias) {
-  with_context(fmt::format("export_saved_model(\"{}\")", folder.string()), [&] {
-    if (functions.empty()) fail("there is no signature");
-    const ModeScope apart(nullptr, nullptr);  // from the caller's trace, tapes and device
-    Holdings holdings;
-    for (const auto& [name, function] : functions) {
-      for (const Variable& variable : function.variables) holdings.add(variable.handle());
-    }
-    std::vector<TracedSignature> signatures;
-    for (const auto& named : functions) {
-      with_context(fmt::format("signature \"{}\"", named.first), [&] {
-        signatures.push_back(trace_signature(named.first, named.second, holdings));
-      });
-    }
-    if (alias != nullptr) signatures.push_back(alias_of(signatures.front(), alias, holdings));
-    write_saved_model(folder, Layout(signatures, holdings).finish());
-  });
+  with_context(fmt::format("export_saved_model(\"{}\")", folder.string()),
+               [&] { write_saved_model(folder, lay_out(functions, alias)); });
 }
 
 }  // namespace
+
+SavedModelContents lay_out(const std::map<std::string, ExportedFunction>& functions,
+                           const char* alias) {
+  if (functions.empty()) fail("there is no signature");
+  const ModeScope apart(nullptr, nullptr);  // from the caller's trace, tapes and device
+  Holdings holdings;
+  for (const auto& [name, function] : functions) {
+    for (const Variable& variable : function.variables) holdings.add(variable.handle());
+  }
+  std::vector<TracedSignature> signatures;
+  for (const auto& named : functions) {
+    with_context(fmt::format("signature \"{}\"", named.first), [&] {
+      signatures.push_back(trace_signature(named.first, named.second, holdings));
+    });
+  }
+  if (alias != nullptr) signatures.push_back(alias_of(signatures.front(), alias, holdings));
+  return Layout(signatures, holdings).finish();
+}
+
 }  // namespace io
 
 Tensor asset(const std::filesystem::path& path) {

@@ -2,6 +2,7 @@
 #include <tenrill/ops/activations.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -49,7 +50,9 @@ Tensor masked_softmax(const Tensor& x, const Axes& given) {
 }  // namespace
 
 Activation::Activation(const ActivationFunction& activation, const LayerOptions& options)
-    : BuiltInLayer(pointwise("Activation", options.name, activation)) {}
+    : BuiltInLayer(pointwise("Activation", options.name, activation)) {
+  remember(*this, activation, options);
+}
 
 ReLU::ReLU(const ReLUOptions& options)
     : BuiltInLayer(
@@ -58,6 +61,7 @@ ReLU::ReLU(const ReLUOptions& options)
   check.not_negative("max_value", options.max_value.value_or(0));
   check.not_negative("negative_slope", options.negative_slope);
   check.not_negative("threshold", options.threshold);
+  remember(*this, options);
 }
 
 LeakyReLU::LeakyReLU(const LeakyReLUOptions& options)
@@ -65,6 +69,7 @@ LeakyReLU::LeakyReLU(const LeakyReLUOptions& options)
         return leaky_relu(x, {.alpha = options.negative_slope});
       })) {
   Arguments("LeakyReLU").not_negative("negative_slope", options.negative_slope);
+  remember(*this, options);
 }
 
 PReLU::PReLU(const PReLUOptions& options)
@@ -73,16 +78,21 @@ PReLU::PReLU(const PReLUOptions& options)
           .name = options.name,
           .masks = Masks::kept,
           .build = [=](Site& site) { return build_prelu(site, options); },
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 ELU::ELU(const ELUOptions& options)
     : BuiltInLayer(pointwise("ELU", options.name,
-                             [=](const Tensor& x) { return elu(x, {.alpha = options.alpha}); })) {}
+                             [=](const Tensor& x) { return elu(x, {.alpha = options.alpha}); })) {
+  remember(*this, options);
+}
 
 Softmax::Softmax(const SoftmaxOptions& options)
     : BuiltInLayer(pointwise("Softmax", options.name,
                              [=](const Tensor& x) { return masked_softmax(x, options.axis); })) {
   Arguments("Softmax").positive("the number of axes", options.axis.list().size());
+  remember(*this, options);
 }
 
 }  // namespace tenrill::nn

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -178,6 +179,7 @@ MultiHeadAttention::MultiHeadAttention(std::int64_t num_heads, std::int64_t key_
   check.positive("num_heads", num_heads);
   check.positive("key_dim", key_dim);
   check.positive("value_dim", options.value_dim.value_or(key_dim));
+  remember(*this, num_heads, key_dim, options);
 }
 
 Attention::Attention(const AttentionOptions& options)
@@ -193,6 +195,7 @@ Attention::Attention(const AttentionOptions& options)
         return single_head(site, score, options.dropout, options.seed);
       })) {
   Arguments("Attention").one_of("score_mode", options.score_mode, {"dot", "concat"});
+  remember(*this, options);
 }
 
 AdditiveAttention::AdditiveAttention(const AdditiveAttentionOptions& options)
@@ -203,6 +206,8 @@ AdditiveAttention::AdditiveAttention(const AdditiveAttentionOptions& options)
           return sum(scaled_by(scale, tanh(pair_sums(query, key))), {.axis = -1});
         };
         return single_head(site, score, options.dropout, options.seed);
-      })) {}
+      })) {
+  remember(*this, options);
+}
 
 }  // namespace tenrill::nn

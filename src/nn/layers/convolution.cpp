@@ -2,6 +2,7 @@
 #include <tenrill/ops/convolution.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 #include "ops/sliding.h"
 
 namespace tenrill::nn {
@@ -68,7 +69,7 @@ struct Filtering {
 };
 
 template <class Options, class Make>
-Blueprint convolving(const Geometry& geometry, const Options& options, Make make_kernels) {
+Blueprint convolving(const Geometry& geometry, const Options& options, const Make& make_kernels) {
   return {
       .kind = geometry.check.kind(),
       .name = options.name,
@@ -181,25 +182,33 @@ Blueprint separable_convolution(const Geometry& geometry, std::int64_t filters,
 template <int N>
 Conv<N>::Conv(std::int64_t filters, const SpatialSizes& kernel_size, const ConvOptions& options)
     : BuiltInLayer(
-          plain_convolution({kind_over("Conv", N), N, kernel_size, options}, filters, options)) {}
+          plain_convolution({kind_over("Conv", N), N, kernel_size, options}, filters, options)) {
+  remember(*this, filters, kernel_size, options);
+}
 
 template <int N>
 ConvTranspose<N>::ConvTranspose(std::int64_t filters, const SpatialSizes& kernel_size,
                                 const ConvTransposeOptions& options)
     : BuiltInLayer(transposed_convolution(
-          {kind_over("Conv", N) + "Transpose", N, kernel_size, options}, filters, options)) {}
+          {kind_over("Conv", N) + "Transpose", N, kernel_size, options}, filters, options)) {
+  remember(*this, filters, kernel_size, options);
+}
 
 template <int N>
 DepthwiseConv<N>::DepthwiseConv(const SpatialSizes& kernel_size,
                                 const DepthwiseConvOptions& options)
     : BuiltInLayer(depthwise_convolution({kind_over("DepthwiseConv", N), N, kernel_size, options},
-                                         options)) {}
+                                         options)) {
+  remember(*this, kernel_size, options);
+}
 
 template <int N>
 SeparableConv<N>::SeparableConv(std::int64_t filters, const SpatialSizes& kernel_size,
                                 const SeparableConvOptions& options)
     : BuiltInLayer(separable_convolution({kind_over("SeparableConv", N), N, kernel_size, options},
-                                         filters, options)) {}
+                                         filters, options)) {
+  remember(*this, filters, kernel_size, options);
+}
 
 template class Conv<1>;
 template class Conv<2>;

@@ -1,6 +1,7 @@
 #include <tenrill/nn/layers/core.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 
@@ -20,6 +21,7 @@ Dense::Dense(std::int64_t units, const DenseOptions& options)
           },
       }) {
   Arguments("Dense").positive("units", units);
+  remember(*this, units, options);
 }
 
 Embedding::Embedding(std::int64_t input_dim, std::int64_t output_dim,
@@ -46,6 +48,7 @@ Embedding::Embedding(std::int64_t input_dim, std::int64_t output_dim,
   const Arguments check("Embedding");
   check.positive("input_dim", input_dim);
   check.positive("output_dim", output_dim);
+  remember(*this, input_dim, output_dim, options);
 }
 
 Masking::Masking(const MaskingOptions& options)
@@ -57,7 +60,9 @@ Masking::Masking(const MaskingOptions& options)
             const Tensor mask = any(x != options.mask_value, {.axis = -1});
             return with_mask(zeroed_where_masked(x, mask), mask);
           }),
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 Lambda::Lambda(std::function<Tensor(const Tensor&)> function, const LayerOptions& options)
     : BuiltInLayer({
@@ -90,6 +95,8 @@ Identity::Identity(const LayerOptions& options)
           .build = [](Site& /*site*/) -> Forward {
             return [](const Call& call) { return call.inputs; };
           },
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 }  // namespace tenrill::nn

@@ -5,6 +5,7 @@
 
 #include "nn/fans.h"
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -125,6 +126,7 @@ EinsumDense::EinsumDense(const std::string& equation, const Shape& output_shape,
   if (options.bias_axes.find_first_not_of(output) != std::string::npos) {
     fail("EinsumDense: bias_axes is \"{}\"; expected letters of \"{}\"", options.bias_axes, output);
   }
+  remember(*this, equation, output_shape, options);
 }
 
 }  // namespace tenrill::nn

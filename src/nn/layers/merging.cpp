@@ -2,6 +2,7 @@
 #include <tenrill/ops/products.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -91,7 +92,7 @@ Tensor extreme_of(const Tensors& given, Binary pick) {
 }
 
 Tensor concatenated(const Tensors& inputs, std::int64_t axis) {
-  const Tensor result = concat(inputs, axis);
+  Tensor result = concat(inputs, axis);
   if (std::ranges::none_of(inputs, [](const Tensor& x) { return mask_of(x).defined(); }))
     return result;
   Tensors masks;
@@ -126,38 +127,53 @@ Tensor sample_dot(const Tensors& inputs, const Ints& axes, bool normalize) {
 
 Add::Add(const LayerOptions& options)
     : BuiltInLayer(
-          merging("Add", options.name, [](const Tensors& x) { return folded(x, tenrill::add); })) {}
+          merging("Add", options.name, [](const Tensors& x) { return folded(x, tenrill::add); })) {
+  remember(*this, options);
+}
 
 Subtract::Subtract(const LayerOptions& options)
     : BuiltInLayer(merging(
-          "Subtract", options.name, [](const Tensors& x) { return folded(x, subtract); }, 2, 2)) {}
+          "Subtract", options.name, [](const Tensors& x) { return folded(x, subtract); }, 2, 2)) {
+  remember(*this, options);
+}
 
 Multiply::Multiply(const LayerOptions& options)
-    : BuiltInLayer(merging("Multiply", options.name, product_of)) {}
+    : BuiltInLayer(merging("Multiply", options.name, product_of)) {
+  remember(*this, options);
+}
 
 Average::Average(const LayerOptions& options)
     : BuiltInLayer(merging("Average", options.name, [](const Tensors& x) {
         const Tensor total = folded(x, tenrill::add);
         return with_mask(as_float(total) / x.size(), mask_of(total));
-      })) {}
+      })) {
+  remember(*this, options);
+}
 
 Maximum::Maximum(const LayerOptions& options)
     : BuiltInLayer(merging("Maximum", options.name,
-                           [](const Tensors& x) { return extreme_of(x, maximum); })) {}
+                           [](const Tensors& x) { return extreme_of(x, maximum); })) {
+  remember(*this, options);
+}
 
 Minimum::Minimum(const LayerOptions& options)
     : BuiltInLayer(merging("Minimum", options.name,
-                           [](const Tensors& x) { return extreme_of(x, minimum); })) {}
+                           [](const Tensors& x) { return extreme_of(x, minimum); })) {
+  remember(*this, options);
+}
 
 Concatenate::Concatenate(const ConcatenateOptions& options)
     : BuiltInLayer(merging("Concatenate", options.name,
-                           [=](const Tensors& x) { return concatenated(x, options.axis); })) {}
+                           [=](const Tensors& x) { return concatenated(x, options.axis); })) {
+  remember(*this, options);
+}
 
 Dot::Dot(const Axes& axes, const DotOptions& options)
     : BuiltInLayer(merging(
           "Dot", options.name,
           [=](const Tensors& x) { return sample_dot(x, axes.list(), options.normalize); }, 2, 2)) {
   if (axes.list().empty() || axes.list().size() > 2) fail("Dot: expected one axis or two");
+  remember(*this, axes, options);
 }
 
 }  // namespace tenrill::nn

@@ -1,6 +1,7 @@
 #include <tenrill/nn/layers/normalization.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -137,6 +138,7 @@ BatchNormalization::BatchNormalization(const BatchNormalizationOptions& options)
           .build = [=](Site& site) { return build_batch_normalization(site, options); },
       }) {
   Arguments("BatchNormalization").fraction("momentum", options.momentum);
+  remember(*this, options);
 }
 
 LayerNormalization::LayerNormalization(const LayerNormalizationOptions& options)
@@ -152,7 +154,9 @@ LayerNormalization::LayerNormalization(const LayerNormalizationOptions& options)
                   affine.normalize(call.x(), moments_of(call.x(), over.axes), over.spread)};
             };
           },
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 GroupNormalization::GroupNormalization(const GroupNormalizationOptions& options)
     : BuiltInLayer({
@@ -160,7 +164,9 @@ GroupNormalization::GroupNormalization(const GroupNormalizationOptions& options)
           .name = options.name,
           .masks = Masks::kept,
           .build = [=](Site& site) { return build_group_normalization(site, options); },
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 RMSNormalization::RMSNormalization(const RMSNormalizationOptions& options)
     : BuiltInLayer({
@@ -175,7 +181,9 @@ RMSNormalization::RMSNormalization(const RMSNormalizationOptions& options)
                              reshape(scale, over.spread)};
             };
           },
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 UnitNormalization::UnitNormalization(const UnitNormalizationOptions& options)
     : BuiltInLayer({
@@ -183,6 +191,8 @@ UnitNormalization::UnitNormalization(const UnitNormalizationOptions& options)
           .name = options.name,
           .masks = Masks::kept,
           .build = computing([=](const Tensor& x) { return unit_vectors(x, options.axis, 1e-12); }),
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 }  // namespace tenrill::nn

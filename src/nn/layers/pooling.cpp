@@ -2,6 +2,7 @@
 #include <tenrill/ops/pooling.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 #include "ops/sliding.h"
 
 namespace tenrill::nn {
@@ -59,20 +60,28 @@ Blueprint global_pooling(const char* stem, int axes, Reduction reduce,
 template <int N>
 MaxPooling<N>::MaxPooling(const SpatialSizes& pool_size, const PoolingOptions& options)
     : BuiltInLayer(window_pooling("MaxPooling", N, {max_pool1d, max_pool2d, max_pool3d}, pool_size,
-                                  options)) {}
+                                  options)) {
+  remember(*this, pool_size, options);
+}
 
 template <int N>
 AveragePooling<N>::AveragePooling(const SpatialSizes& pool_size, const PoolingOptions& options)
     : BuiltInLayer(window_pooling("AveragePooling", N, {avg_pool1d, avg_pool2d, avg_pool3d},
-                                  pool_size, options)) {}
+                                  pool_size, options)) {
+  remember(*this, pool_size, options);
+}
 
 template <int N>
 GlobalMaxPooling<N>::GlobalMaxPooling(const GlobalPoolingOptions& options)
-    : BuiltInLayer(global_pooling("GlobalMaxPooling", N, max, options)) {}
+    : BuiltInLayer(global_pooling("GlobalMaxPooling", N, max, options)) {
+  remember(*this, options);
+}
 
 template <int N>
 GlobalAveragePooling<N>::GlobalAveragePooling(const GlobalPoolingOptions& options)
-    : BuiltInLayer(global_pooling("GlobalAveragePooling", N, mean, options)) {}
+    : BuiltInLayer(global_pooling("GlobalAveragePooling", N, mean, options)) {
+  remember(*this, options);
+}
 
 template class MaxPooling<1>;
 template class MaxPooling<2>;

@@ -4,6 +4,7 @@
 
 #include "nn/layer_state.h"
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -95,7 +96,9 @@ Rescaling::Rescaling(const Value& scale, const RescalingOptions& options)
           .build = computing([=](const Tensor& x) {
             return (x * as_float(scale.to_tensor())) + as_float(options.offset.to_tensor());
           }),
-      }) {}
+      }) {
+  remember(*this, scale, options);
+}
 
 Normalization::Normalization(const NormalizationOptions& options)
     : BuiltInLayer({
@@ -108,6 +111,7 @@ Normalization::Normalization(const NormalizationOptions& options)
   if (options.mean.has_value() != options.variance.has_value()) {
     fail("Normalization: give both mean and variance, or neither");
   }
+  remember(*this, options);
 }
 
 void Normalization::adapt(const Tensor& samples) const {
@@ -147,6 +151,7 @@ Resizing::Resizing(std::int64_t height, std::int64_t width, const ResizingOption
       }) {
   Arguments("Resizing").positive("height", height);
   Arguments("Resizing").positive("width", width);
+  remember(*this, height, width, options);
 }
 
 CategoryEncoding::CategoryEncoding(std::int64_t num_tokens, const CategoryEncodingOptions& options)
@@ -171,6 +176,7 @@ CategoryEncoding::CategoryEncoding(std::int64_t num_tokens, const CategoryEncodi
   const Arguments check("CategoryEncoding");
   check.positive("num_tokens", num_tokens);
   check.one_of("output_mode", options.output_mode, {"multi_hot", "one_hot", "count"});
+  remember(*this, num_tokens, options);
 }
 
 }  // namespace tenrill::nn

@@ -1,6 +1,7 @@
 #include <tenrill/function/control_flow.h>
 
 #include "nn/layers/cells.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -141,12 +142,18 @@ RecurrentLayer::RecurrentLayer(const Recurrence& recurrence)
       recurrence_(std::make_shared<const Recurrence>(recurrence)) {}
 
 SimpleRNN::SimpleRNN(std::int64_t units, const RecurrentOptions& options)
-    : RecurrentLayer({Recurrence::Kind::simple, units, options}) {}
+    : RecurrentLayer({Recurrence::Kind::simple, units, options}) {
+  remember(*this, units, options);
+}
 
 LSTM::LSTM(std::int64_t units, const RecurrentOptions& options)
-    : RecurrentLayer({Recurrence::Kind::lstm, units, options}) {}
+    : RecurrentLayer({Recurrence::Kind::lstm, units, options}) {
+  remember(*this, units, options);
+}
 
 GRU::GRU(std::int64_t units, const RecurrentOptions& options)
-    : RecurrentLayer({Recurrence::Kind::gru, units, options}) {}
+    : RecurrentLayer({Recurrence::Kind::gru, units, options}) {
+  remember(*this, units, options);
+}
 
 }  // namespace tenrill::nn

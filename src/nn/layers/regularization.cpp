@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -79,7 +80,9 @@ Dropout::Dropout(double rate, const DropoutOptions& options)
     : BuiltInLayer(
           noisy("Dropout", "rate", rate, options, [=](const Tensor& x, const Tensor& seed) {
             return dropped(x, rate, noise_dims(x, options.noise_shape), seed);
-          })) {}
+          })) {
+  remember(*this, rate, options);
+}
 
 AlphaDropout::AlphaDropout(double rate, const DropoutOptions& options)
     : BuiltInLayer(
@@ -87,17 +90,22 @@ AlphaDropout::AlphaDropout(double rate, const DropoutOptions& options)
             return alpha_dropped(x, rate, noise_dims(x, options.noise_shape), seed);
           })) {
   Arguments("AlphaDropout").positive("1 less the rate", 1 - rate);
+  remember(*this, rate, options);
 }
 
 template <int N>
 SpatialDropout<N>::SpatialDropout(double rate, const SpatialDropoutOptions& options)
-    : BuiltInLayer(spatial_dropout(N, rate, options)) {}
+    : BuiltInLayer(spatial_dropout(N, rate, options)) {
+  remember(*this, rate, options);
+}
 
 GaussianNoise::GaussianNoise(double stddev, const NoiseOptions& options)
     : BuiltInLayer(noisy("GaussianNoise", "stddev", stddev, options,
                          [=](const Tensor& x, const Tensor& seed) {
                            return x + normal_like(x, 0, stddev, seed);
-                         })) {}
+                         })) {
+  remember(*this, stddev, options);
+}
 
 GaussianDropout::GaussianDropout(double rate, const NoiseOptions& options)
     : BuiltInLayer(
@@ -105,6 +113,7 @@ GaussianDropout::GaussianDropout(double rate, const NoiseOptions& options)
             return x * normal_like(x, 1, std::sqrt(rate / (1 - rate)), seed);
           })) {
   Arguments("GaussianDropout").positive("1 less the rate", 1 - rate);
+  remember(*this, rate, options);
 }
 
 ActivityRegularization::ActivityRegularization(const ActivityRegularizationOptions& options)
@@ -114,7 +123,9 @@ ActivityRegularization::ActivityRegularization(const ActivityRegularizationOptio
           .masks = Masks::kept,
           .activity_regularizer = regularizers::l1_l2(options.l1, options.l2),
           .build = computing([](const Tensor& x) { return x; }),
-      }) {}
+      }) {
+  remember(*this, options);
+}
 
 template class SpatialDropout<1>;
 template class SpatialDropout<2>;

@@ -2,6 +2,7 @@
 #include <tenrill/ops/image.h>
 
 #include "nn/layers/common.h"
+#include "nn/recipe.h"
 #include "ops/sliding.h"
 
 namespace tenrill::nn {
@@ -104,7 +105,9 @@ Flatten::Flatten(const LayoutOptions& options)
           "Flatten", options.name,
           computing([layout = Layout(Arguments("Flatten"), options.data_format)](const Tensor& x) {
             return reshaped_samples(x.rank() > 2 ? layout.to_last(x) : x, {Shape::unknown});
-          }))) {}
+          }))) {
+  remember(*this, options);
+}
 
 Reshape::Reshape(const Shape& target_shape, const LayerOptions& options)
     : BuiltInLayer(rearranging("Reshape", options.name, computing([=](const Tensor& x) {
@@ -113,6 +116,7 @@ Reshape::Reshape(const Shape& target_shape, const LayerOptions& options)
   if (!target_shape.has_rank() || std::ranges::count(target_shape, Shape::unknown) > 1) {
     fail("Reshape: the shape is {}; expected at most one size of -1", to_string(target_shape));
   }
+  remember(*this, target_shape, options);
 }
 
 Permute::Permute(const Ints& dims, const LayerOptions& options)
@@ -126,6 +130,7 @@ Permute::Permute(const Ints& dims, const LayerOptions& options)
     if (std::ranges::count(dims, axis) != 1)
       fail("Permute: dims lacks {}; expected each axis from 1 on", axis);
   }
+  remember(*this, dims, options);
 }
 
 RepeatVector::RepeatVector(std::int64_t n, const LayerOptions& options)
@@ -134,19 +139,26 @@ RepeatVector::RepeatVector(std::int64_t n, const LayerOptions& options)
                         return tile(ops::with_axis(x, 1), {1, n, 1});
                       }))) {
   Arguments("RepeatVector").positive("n", n);
+  remember(*this, n, options);
 }
 
 template <int N>
 ZeroPadding<N>::ZeroPadding(const Borders& padding, const LayoutOptions& options)
-    : BuiltInLayer(at_borders("ZeroPadding", N, padding, options, zero_padded)) {}
+    : BuiltInLayer(at_borders("ZeroPadding", N, padding, options, zero_padded)) {
+  remember(*this, padding, options);
+}
 
 template <int N>
 Cropping<N>::Cropping(const Borders& cropping, const LayoutOptions& options)
-    : BuiltInLayer(at_borders("Cropping", N, cropping, options, cropped)) {}
+    : BuiltInLayer(at_borders("Cropping", N, cropping, options, cropped)) {
+  remember(*this, cropping, options);
+}
 
 template <int N>
 UpSampling<N>::UpSampling(const SpatialSizes& size, const UpSamplingOptions& options)
-    : BuiltInLayer(upsampling(N, size, options)) {}
+    : BuiltInLayer(upsampling(N, size, options)) {
+  remember(*this, size, options);
+}
 
 template class ZeroPadding<1>;
 template class ZeroPadding<2>;

@@ -8,6 +8,7 @@
 #include "nn/layer_state.h"
 #include "nn/layers/common.h"
 #include "nn/layers/vocabulary.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -116,7 +117,9 @@ std::int64_t count_tokens(const Tensor& texts, const TextVectorizationOptions& o
 }  // namespace
 
 TextVectorization::TextVectorization(const TextVectorizationOptions& options)
-    : TextVectorization(checked_vocabulary(options)) {}
+    : TextVectorization(checked_vocabulary(options)) {
+  remember(*this, options);
+}
 
 TextVectorization::TextVectorization(const std::shared_ptr<Vocabulary>& vocabulary)
     : BuiltInLayer({

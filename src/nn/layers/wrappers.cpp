@@ -1,4 +1,5 @@
 #include "nn/layers/cells.h"
+#include "nn/recipe.h"
 #include "nn/remarks.h"
 
 namespace tenrill::nn {
@@ -93,7 +94,11 @@ Tensor distributed(const Layer& layer, const Tensor& x) {
 Bidirectional::Bidirectional(const RecurrentLayer& layer, const BidirectionalOptions& options)
     : BuiltInLayer(bidirectional(*layer.recurrence_,
                                  *options.backward_layer.value_or(layer).recurrence_, layer.name(),
-                                 options)) {}
+                                 options)) {
+  if (!layer.trainable()) layers()[0].set_trainable(false);
+  if (!options.backward_layer.value_or(layer).trainable()) layers()[1].set_trainable(false);
+  remember(*this, layer, options);
+}
 
 TimeDistributed::TimeDistributed(const Layer& layer, const LayerOptions& options)
     : BuiltInLayer({
@@ -106,6 +111,8 @@ TimeDistributed::TimeDistributed(const Layer& layer, const LayerOptions& options
             site.require_min_rank(3);
             return [=](const Call& call) { return Tensors{distributed(layer, call.x())}; };
           },
-      }) {}
+      }) {
+  remember(*this, layer, options);
+}
 
 }  // namespace tenrill::nn

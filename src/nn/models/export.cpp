@@ -13,8 +13,11 @@ namespace {
 std::vector<InputSpec> own_inputs(const Model& model) {
   const LayerState& state = LayerAccess::state(model);
   std::vector<InputSpec> inputs;
-  for (const Symbol& input : state.inputs)
-    inputs.push_back({name_of(input), input.dtype(), input.shape()});
+  inputs.reserve(state.first_inputs.size());
+  for (const std::string& name : input_names(model)) {
+    const Symbol& input = state.inputs[inputs.size()];
+    inputs.push_back({name, input.dtype(), input.shape()});
+  }
   if (!inputs.empty()) return inputs;
   if (!model.built()) {
     fail(ErrorCode::failed_precondition,

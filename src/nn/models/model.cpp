@@ -1,5 +1,6 @@
 #include <tenrill/nn/model.h>
 
+#include <algorithm>
 #include <set>
 
 #include "nn/layer_state.h"
@@ -37,6 +38,7 @@ Model::Model(const Symbols& inputs, const Symbols& outputs, const LayerOptions& 
       if (!names.insert(layer.name()).second) fail("two layers have the name \"{}\"", layer.name());
       state.parts.push_back({std::to_string(state.parts.size()), layer});
     }
+    state.unmasks = wiring->unmasked_inputs();
     state.forward = [wiring](const Call& call) { return wiring->run(call.inputs); };
   });
   state.blueprint = model_blueprint("Functional", options);
@@ -46,6 +48,14 @@ Model::Model(const Symbols& inputs, const Symbols& outputs, const LayerOptions& 
   state.outputs = outputs.list();
   for (const Symbol& x : state.inputs) state.first_inputs.push_back({x.dtype(), x.shape()});
   state.built = true;
+}
+
+std::vector<std::string> input_names(const Layer& model) {
+  const LayerState& state = LayerAccess::state(model);
+  if (!state.input_names.empty()) return state.input_names;
+  std::vector<std::string> names(state.inputs.size());
+  std::ranges::transform(state.inputs, names.begin(), name_of);
+  return names;
 }
 
 std::vector<Symbol> Model::inputs() const {
@@ -109,14 +119,15 @@ void Sequential::add(const Layer& layer) const {
                  for_each_layer(layer, [&](const LayerState& each, const std::string& /*path*/) {
                    if (&each == &state) fail("a model cannot be a part of itself");
                  });
-                 for (const Part& part : state.parts) {
-                   if (part.layer.name() == layer.name() && !part.layer.is(layer)) {
-                     fail("it already has a layer \"{}\"", layer.name());
-                   }
+                 const auto same_name = state.part_names.find(layer.name());
+                 if (same_name != state.part_names.end() &&
+                     same_name->second != &LayerAccess::state(layer)) {
+                   fail("it already has a layer \"{}\"", layer.name());
                  }
                  if (!state.outputs.empty()) state.outputs = {layer(state.outputs.front())};
                });
   state.parts.push_back({std::to_string(state.parts.size()), layer});
+  state.part_names[layer.name()] = &LayerAccess::state(layer);
   ++state.revision;
   if (state.inputs.empty()) state.built = false;
 }
@@ -126,6 +137,8 @@ Layer Sequential::pop() const {
   if (state.parts.empty()) fail("{}: pop: it has no layers", title_of(*this));
   Layer last = state.parts.back().layer;
   state.parts.pop_back();
+  if (std::ranges::none_of(state.parts, [&](const Part& part) { return part.layer.is(last); }))
+    state.part_names.erase(last.name());
   if (!state.outputs.empty()) state.outputs = {SymbolAccess::node(state.outputs[0]).inputs[0]};
   ++state.revision;
   return last;

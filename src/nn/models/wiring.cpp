@@ -3,12 +3,29 @@
 #include <tenrill/ops/reshape.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
-#include "nn/layer_state.h"
+#include "core/tensor_state.h"
 #include "ops/along.h"
 
 namespace tenrill::nn {
+namespace {
+
+const std::vector<std::size_t>& unmasks(const Node& call) {
+  return LayerAccess::state(call.layer).unmasks;
+}
+
+// A layer that passes a tensor on, as a dropout does in inference, leaves it in several slots.
+void take_mask_off(const Tensor& x, Tensors& values) {
+  if (!mask_of(x).defined()) return;
+  const Tensor bare = with_mask(x, {});
+  for (Tensor& value : values) {
+    if (value.defined() && TensorKey(value) == TensorKey(x)) value = bare;
+  }
+}
+
+}  // namespace
 
 Wiring::Key Wiring::key_of(const Symbol& symbol) {
   return {&SymbolAccess::node(symbol), SymbolAccess::index(symbol)};
@@ -29,6 +46,10 @@ Wiring::Wiring(std::vector<Symbol> inputs, std::vector<Symbol> outputs)
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     if (uses_[i] == 0) fail("no output depends on the input \"{}\"", name_of(inputs_[i]));
   }
+  order_.resize(calls_.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  if (std::ranges::any_of(calls_, [](const Node* call) { return !unmasks(*call).empty(); }))
+    order_as_keras();
 }
 
 // Depth first, with a stack of its own, since a model can be thousands of layers deep.
@@ -47,12 +68,12 @@ void Wiring::visit(const Symbol& output, std::map<Key, std::size_t>& slots) {
     }
     if (!has_arguments) {
       stack.emplace_back(symbol, true);
-      for (auto each = arguments.rbegin(); each != arguments.rend(); ++each) {
-        stack.emplace_back(*each, false);
-      }
+      std::for_each(arguments.rbegin(), arguments.rend(),
+                    [&](const Symbol& each) { stack.emplace_back(each, false); });
       continue;
     }
     calls_.push_back(&node);
+    first_slots_.push_back(uses_.size());
     std::vector<std::size_t>& taken = argument_slots_.emplace_back();
     for (const Symbol& argument : arguments)
       ++uses_[taken.emplace_back(slots.at(key_of(argument)))];
@@ -63,27 +84,47 @@ void Wiring::visit(const Symbol& output, std::map<Key, std::size_t>& slots) {
   }
 }
 
-// The farthest from the outputs come first. A shared layer is as far as its farthest call.
-std::vector<Layer> Wiring::layers() const {
-  std::map<const Node*, std::size_t> node_depths;
-  std::map<const LayerState*, std::size_t> layer_depths;
+// A shared layer is as far as its farthest call.
+Wiring::Depths Wiring::depths() const {
+  Depths found;
   const auto depth_of = [&](const Node* node) -> std::size_t& {
-    return layer_depths[&LayerAccess::state(node->layer)];
+    if (!found.nodes.contains(node)) found.order.push_back(node);
+    return found.nodes[node];
   };
-  for (auto call = calls_.rbegin(); call != calls_.rend(); ++call) {
-    const std::size_t depth = depth_of(*call) = std::max(depth_of(*call), node_depths[*call]);
-    for (const Symbol& argument : (*call)->arguments()) {
-      std::size_t& source = node_depths[&SymbolAccess::node(argument)];
+  std::for_each(calls_.rbegin(), calls_.rend(), [&](const Node* call) {
+    std::size_t& depth = found.layers[&LayerAccess::state(call->layer)];
+    depth = depth_of(call) = std::max(depth, depth_of(call));
+    for (const Symbol& argument : call->arguments()) {
+      std::size_t& source = depth_of(&SymbolAccess::node(argument));
       source = std::max(source, depth + 1);
     }
-  }
+  });
+  return found;
+}
+
+// Where one call changes what another sees, their order matters.
+void Wiring::order_as_keras() {
+  const Depths found = depths();
+  std::map<const Node*, std::size_t> places;
+  for (const Node* node : found.order) places.emplace(node, places.size());
+  std::ranges::sort(order_, {}, [&](std::size_t call) {
+    return std::pair(~found.nodes.at(calls_[call]), places.at(calls_[call]));
+  });
+}
+
+// The farthest from the outputs come first.
+std::vector<Layer> Wiring::steps() const {
+  Depths found = depths();
+  const auto depth_of = [&](const Node* node) -> std::size_t& {
+    return found.layers[&LayerAccess::state(node->layer)];
+  };
   const std::set<const Node*> called(calls_.begin(), calls_.end());
   std::set<const LayerState*> seen;
   std::vector<const Node*> firsts;
   for (const Node* node : met_) {
     const bool is_input = node->inputs.empty();
-    if (is_input) depth_of(node) = node_depths[node];
-    if (node->is_operation() || (!is_input && !called.contains(node))) continue;
+    if (is_input) depth_of(node) = found.nodes[node];
+    if (!is_input && !called.contains(node)) continue;
     if (seen.insert(&LayerAccess::state(node->layer)).second) firsts.push_back(node);
   }
   std::ranges::stable_sort(firsts, std::greater<>(), depth_of);
@@ -93,10 +134,28 @@ std::vector<Layer> Wiring::layers() const {
   return layers;
 }
 
+std::vector<Layer> Wiring::layers() const {
+  std::vector<Layer> layers = steps();
+  std::erase_if(layers, [](const Layer& layer) { return layer.kind() == operation_kind; });
+  return layers;
+}
+
+std::vector<std::size_t> Wiring::unmasked_inputs() const {
+  std::vector<std::size_t> positions;
+  for (std::size_t call = 0; call < calls_.size(); ++call) {
+    for (const std::size_t input : unmasks(*calls_[call])) {
+      if (input < calls_[call]->inputs.size() && argument_slots_[call][input] < inputs_.size())
+        positions.push_back(argument_slots_[call][input]);
+    }
+  }
+  return positions;
+}
+
 Tensors Wiring::run(const Tensors& inputs) const {
   Tensors values;
   for (std::size_t i = 0; i < inputs_.size(); ++i)
     values.push_back(conformed(inputs[i], inputs_[i]));
+  values.resize(uses_.size());
   // A tensor is let go at its last use, so that an eager call holds few at a time.
   std::vector<std::size_t> uses = uses_;
   const auto take = [&](const std::vector<std::size_t>& slots) {
@@ -106,13 +165,17 @@ Tensors Wiring::run(const Tensors& inputs) const {
     }
     return tensors;
   };
-  for (std::size_t i = 0; i < calls_.size(); ++i) {
-    const Tensors outputs = calls_[i]->call(take(argument_slots_[i]));
+  for (const std::size_t i : order_) {
+    const Tensors arguments = take(argument_slots_[i]);
+    const Tensors outputs = calls_[i]->call(arguments);
     if (outputs.size() != calls_[i]->outputs.size()) {
       fail("{} gave {} outputs, but {} when the model was made", title_of(calls_[i]->layer),
            outputs.size(), calls_[i]->outputs.size());
     }
-    values.insert(values.end(), outputs.begin(), outputs.end());
+    for (const std::size_t input : unmasks(*calls_[i])) {
+      if (input < calls_[i]->inputs.size()) take_mask_off(arguments[input], values);
+    }
+    std::ranges::copy(outputs, &values[first_slots_[i]]);
   }
   return take(output_slots_);
 }

@@ -9,6 +9,7 @@
 #include "nn/blueprint.h"
 #include "nn/objectives/matching.h"
 #include "nn/objectives/totals.h"
+#include "nn/recipe.h"
 
 // The metrics that score each class. Their statistics are three weights for each: of the samples
 // that were predicted rightly, of those predicted, and of those labelled.
@@ -106,12 +107,18 @@ MetricDefinition overlap_metric(std::int64_t classes, const MeanIoUOptions& opti
 
 }  // namespace
 
-F1Score::F1Score(const FScoreOptions& options) : Metric(f_metric("f1_score", 1, options)) {}
+F1Score::F1Score(const FScoreOptions& options) : Metric(f_metric("f1_score", 1, options)) {
+  remember(*this, options);
+}
 
 FBetaScore::FBetaScore(double beta, const FScoreOptions& options)
-    : Metric(f_metric("fbeta_score", beta, options)) {}
+    : Metric(f_metric("fbeta_score", beta, options)) {
+  remember(*this, beta, options);
+}
 
 MeanIoU::MeanIoU(std::int64_t num_classes, const MeanIoUOptions& options)
-    : Metric(overlap_metric(num_classes, options)) {}
+    : Metric(overlap_metric(num_classes, options)) {
+  remember(*this, num_classes, options);
+}
 
 }  // namespace tenrill::nn::metrics

@@ -6,6 +6,7 @@
 #include "nn/blueprint.h"
 #include "nn/objectives/loss_definition.h"
 #include "nn/objectives/matching.h"
+#include "nn/recipe.h"
 #include "nn/remarks.h"
 #include "ops/along.h"
 
@@ -103,13 +104,17 @@ BinaryCrossentropy::BinaryCrossentropy(const CrossentropyOptions& options)
             const Tensor logits = logits_of(p, options.from_logits, false);
             return mean(binary_entropies(smoothed(t, options.label_smoothing, 2), p, logits),
                         {.axis = options.axis});
-          })) {}
+          })) {
+  remember(*this, options);
+}
 
 CategoricalCrossentropy::CategoricalCrossentropy(const CrossentropyOptions& options)
     : Loss(of_probabilities("categorical_crossentropy", options,
                             [options](const Tensor& y_true, const Tensor& y_pred) {
                               return categorical_entropies(y_true, y_pred, options);
-                            })) {}
+                            })) {
+  remember(*this, options);
+}
 
 SparseCategoricalCrossentropy::SparseCategoricalCrossentropy(
     const SparseCrossentropyOptions& options)
@@ -117,7 +122,9 @@ SparseCategoricalCrossentropy::SparseCategoricalCrossentropy(
                           [options](const Tensor& y_true, const Tensor& y_pred) {
                             return sparse_entropies(y_true, y_pred, options);
                           },
-                          options.reduction, LabelRange::classes, options.ignore_class}) {}
+                          options.reduction, LabelRange::classes, options.ignore_class}) {
+  remember(*this, options);
+}
 
 BinaryFocalCrossentropy::BinaryFocalCrossentropy(const BinaryFocalOptions& options)
     : Loss(of_probabilities(
@@ -132,7 +139,9 @@ BinaryFocalCrossentropy::BinaryFocalCrossentropy(const BinaryFocalOptions& optio
             if (options.apply_class_balancing)
               losses = losses * ((t * options.alpha) + ((1 - t) * (1 - options.alpha)));
             return mean(losses, {.axis = options.axis});
-          })) {}
+          })) {
+  remember(*this, options);
+}
 
 CategoricalFocalCrossentropy::CategoricalFocalCrossentropy(const CategoricalFocalOptions& options)
     : Loss(of_probabilities(
@@ -147,6 +156,8 @@ CategoricalFocalCrossentropy::CategoricalFocalCrossentropy(const CategoricalFoca
             return -sum(
                 pow(1 - p, options.gamma) * as_float(options.alpha.to_tensor()) * t * log(p),
                 {.axis = options.axis});
-          })) {}
+          })) {
+  remember(*this, options);
+}
 
 }  // namespace tenrill::nn

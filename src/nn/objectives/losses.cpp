@@ -8,6 +8,7 @@
 #include "nn/blueprint.h"
 #include "nn/objectives/loss_definition.h"
 #include "nn/objectives/matching.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -38,50 +39,70 @@ Tensor hinge_of(const Tensor& t, const Tensor& p) {
 
 MeanSquaredError::MeanSquaredError(const LossOptions& options)
     : Loss(mean_of("mean_squared_error", options.reduction,
-                   [](const Tensor& t, const Tensor& p) { return square(t - p); })) {}
+                   [](const Tensor& t, const Tensor& p) { return square(t - p); })) {
+  remember(*this, options);
+}
 
 MeanAbsoluteError::MeanAbsoluteError(const LossOptions& options)
     : Loss(mean_of("mean_absolute_error", options.reduction,
-                   [](const Tensor& t, const Tensor& p) { return abs(t - p); })) {}
+                   [](const Tensor& t, const Tensor& p) { return abs(t - p); })) {
+  remember(*this, options);
+}
 
 MeanAbsolutePercentageError::MeanAbsolutePercentageError(const LossOptions& options)
     : Loss(mean_of("mean_absolute_percentage_error", options.reduction,
                    [](const Tensor& t, const Tensor& p) {
                      return 100 * abs((t - p) / maximum(abs(t), epsilon));
-                   })) {}
+                   })) {
+  remember(*this, options);
+}
 
 MeanSquaredLogarithmicError::MeanSquaredLogarithmicError(const LossOptions& options)
     : Loss(mean_of("mean_squared_logarithmic_error", options.reduction,
                    [](const Tensor& t, const Tensor& p) {
                      return square(log(maximum(p, epsilon) + 1) - log(maximum(t, epsilon) + 1));
-                   })) {}
+                   })) {
+  remember(*this, options);
+}
 
 LogCosh::LogCosh(const LossOptions& options)
     : Loss(mean_of("log_cosh", options.reduction, [](const Tensor& t, const Tensor& p) {
         const Tensor error = p - t;
         return error + softplus(error * -2) - std::numbers::ln2;
-      })) {}
+      })) {
+  remember(*this, options);
+}
 
 Poisson::Poisson(const LossOptions& options)
     : Loss(mean_of("poisson", options.reduction,
-                   [](const Tensor& t, const Tensor& p) { return p - (t * log(p + epsilon)); })) {}
+                   [](const Tensor& t, const Tensor& p) { return p - (t * log(p + epsilon)); })) {
+  remember(*this, options);
+}
 
 KLDivergence::KLDivergence(const LossOptions& options)
     : Loss(of_pairs("kl_divergence", options.reduction, [](const Tensor& t, const Tensor& p) {
         const Tensor truth = clip(t, epsilon, 1);
         return sum(truth * log(truth / clip(p, epsilon, 1)), {.axis = -1});
-      })) {}
+      })) {
+  remember(*this, options);
+}
 
-Hinge::Hinge(const LossOptions& options) : Loss(mean_of("hinge", options.reduction, hinge_of)) {}
+Hinge::Hinge(const LossOptions& options) : Loss(mean_of("hinge", options.reduction, hinge_of)) {
+  remember(*this, options);
+}
 
 SquaredHinge::SquaredHinge(const LossOptions& options)
     : Loss(mean_of("squared_hinge", options.reduction,
-                   [](const Tensor& t, const Tensor& p) { return square(hinge_of(t, p)); })) {}
+                   [](const Tensor& t, const Tensor& p) { return square(hinge_of(t, p)); })) {
+  remember(*this, options);
+}
 
 CategoricalHinge::CategoricalHinge(const LossOptions& options)
     : Loss(of_pairs("categorical_hinge", options.reduction, [](const Tensor& t, const Tensor& p) {
         return maximum(max((1 - t) * p, {.axis = -1}) - sum(t * p, {.axis = -1}) + 1, 0);
-      })) {}
+      })) {
+  remember(*this, options);
+}
 
 Huber::Huber(const HuberOptions& options)
     : Loss(mean_of("huber_loss", options.reduction,
@@ -91,19 +112,24 @@ Huber::Huber(const HuberOptions& options)
                                   (delta * error) - (0.5 * delta * delta));
                    })) {
   Arguments("Huber").positive("delta", options.delta);
+  remember(*this, options);
 }
 
 CosineSimilarity::CosineSimilarity(const CosineSimilarityOptions& options)
     : Loss(of_pairs("cosine_similarity", options.reduction,
                     [axis = options.axis](const Tensor& t, const Tensor& p) {
                       return -sum(unit_vectors(t, axis) * unit_vectors(p, axis), {.axis = axis});
-                    })) {}
+                    })) {
+  remember(*this, options);
+}
 
 Dice::Dice(const DiceOptions& options)
     : Loss(of_pairs("dice", options.reduction,
                     [over = ReduceOptions{options.axis}](const Tensor& t, const Tensor& p) {
                       return 1 - (2 * sum(t * p, over) / (sum(t, over) + sum(p, over) + epsilon));
-                    })) {}
+                    })) {
+  remember(*this, options);
+}
 
 Tversky::Tversky(const TverskyOptions& options)
     : Loss(of_pairs("tversky", options.reduction, [options](const Tensor& t, const Tensor& p) {
@@ -112,7 +138,9 @@ Tversky::Tversky(const TverskyOptions& options)
         const Tensor wrong =
             (sum(t * (1 - p), over) * options.alpha) + (sum(p * (1 - t), over) * options.beta);
         return 1 - (both / (both + wrong + epsilon));
-      })) {}
+      })) {
+  remember(*this, options);
+}
 
 Loss Loss::named(std::string_view name) {
   const Loss mse = MeanSquaredError();

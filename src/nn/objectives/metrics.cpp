@@ -12,6 +12,7 @@
 #include "nn/objectives/loss_definition.h"
 #include "nn/objectives/matching.h"
 #include "nn/objectives/totals.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 namespace {
@@ -107,89 +108,133 @@ Mean::Mean(const MetricOptions& options)
               [](const Tensor& values, const Tensor& second, const Tensor& weights) {
                 return mean_statistics(lone_values(values, second), weights);
               },
-              mean_result}) {}
+              mean_result}) {
+  remember(*this, options);
+}
 
 Sum::Sum(const MetricOptions& options)
     : Metric({name_or(options, "sum"),
               [](const Tensor& values, const Tensor& second, const Tensor& weights) {
                 return sum(lone_values(values, second) * spread_weights(weights, values));
               },
-              [](Totals totals) { return Results{totals[0]}; }}) {}
+              [](Totals totals) { return Results{totals[0]}; }}) {
+  remember(*this, options);
+}
 
 Accuracy::Accuracy(const MetricOptions& options)
     : Metric(mean_metric(name_or(options, "accuracy"), Direction::up,
                          [](const Tensor& y_true, const Tensor& y_pred) {
                            const auto [t, p] = paired(y_true, y_pred);
                            return t == p;
-                         })) {}
+                         })) {
+  remember(*this, options);
+}
 
 BinaryAccuracy::BinaryAccuracy(const BinaryAccuracyOptions& options)
     : Metric(mean_metric(name_or(options, "binary_accuracy"), Direction::up,
                          [options](const Tensor& y_true, const Tensor& y_pred) {
                            return binary_matches(y_true, y_pred, options.threshold);
-                         })) {}
+                         })) {
+  remember(*this, options);
+}
 
 CategoricalAccuracy::CategoricalAccuracy(const MetricOptions& options)
     : Metric(mean_metric(name_or(options, "categorical_accuracy"), Direction::up,
-                         categorical_matches)) {}
+                         categorical_matches)) {
+  remember(*this, options);
+}
 
 SparseCategoricalAccuracy::SparseCategoricalAccuracy(const MetricOptions& options)
     : Metric(mean_metric(name_or(options, "sparse_categorical_accuracy"), Direction::up,
-                         sparse_matches)) {}
+                         sparse_matches)) {
+  remember(*this, options);
+}
 
 TopKCategoricalAccuracy::TopKCategoricalAccuracy(const TopKOptions& options)
-    : Metric(top_k_metric("top_k_categorical_accuracy", options, false)) {}
+    : Metric(top_k_metric("top_k_categorical_accuracy", options, false)) {
+  remember(*this, options);
+}
 
 SparseTopKCategoricalAccuracy::SparseTopKCategoricalAccuracy(const TopKOptions& options)
-    : Metric(top_k_metric("sparse_top_k_categorical_accuracy", options, true)) {}
+    : Metric(top_k_metric("sparse_top_k_categorical_accuracy", options, true)) {
+  remember(*this, options);
+}
 
 MeanSquaredError::MeanSquaredError(const MetricOptions& options)
-    : Metric(mean_loss(nn::MeanSquaredError(), options)) {}
+    : Metric(mean_loss(nn::MeanSquaredError(), options)) {
+  remember(*this, options);
+}
 
 MeanAbsoluteError::MeanAbsoluteError(const MetricOptions& options)
-    : Metric(mean_loss(nn::MeanAbsoluteError(), options)) {}
+    : Metric(mean_loss(nn::MeanAbsoluteError(), options)) {
+  remember(*this, options);
+}
 
 MeanAbsolutePercentageError::MeanAbsolutePercentageError(const MetricOptions& options)
-    : Metric(mean_loss(nn::MeanAbsolutePercentageError(), options)) {}
+    : Metric(mean_loss(nn::MeanAbsolutePercentageError(), options)) {
+  remember(*this, options);
+}
 
 MeanSquaredLogarithmicError::MeanSquaredLogarithmicError(const MetricOptions& options)
-    : Metric(mean_loss(nn::MeanSquaredLogarithmicError(), options)) {}
+    : Metric(mean_loss(nn::MeanSquaredLogarithmicError(), options)) {
+  remember(*this, options);
+}
 
-Poisson::Poisson(const MetricOptions& options) : Metric(mean_loss(nn::Poisson(), options)) {}
+Poisson::Poisson(const MetricOptions& options) : Metric(mean_loss(nn::Poisson(), options)) {
+  remember(*this, options);
+}
 
 KLDivergence::KLDivergence(const MetricOptions& options)
-    : Metric(mean_loss(nn::KLDivergence(), options)) {}
+    : Metric(mean_loss(nn::KLDivergence(), options)) {
+  remember(*this, options);
+}
 
-Hinge::Hinge(const MetricOptions& options) : Metric(mean_loss(nn::Hinge(), options)) {}
+Hinge::Hinge(const MetricOptions& options) : Metric(mean_loss(nn::Hinge(), options)) {
+  remember(*this, options);
+}
 
 SquaredHinge::SquaredHinge(const MetricOptions& options)
-    : Metric(mean_loss(nn::SquaredHinge(), options)) {}
+    : Metric(mean_loss(nn::SquaredHinge(), options)) {
+  remember(*this, options);
+}
 
 CategoricalHinge::CategoricalHinge(const MetricOptions& options)
-    : Metric(mean_loss(nn::CategoricalHinge(), options)) {}
+    : Metric(mean_loss(nn::CategoricalHinge(), options)) {
+  remember(*this, options);
+}
 
 LogCoshError::LogCoshError(const MetricOptions& options)
-    : Metric(mean_loss(LogCosh(), MetricOptions{name_or(options, "logcosh")})) {}
+    : Metric(mean_loss(LogCosh(), MetricOptions{name_or(options, "logcosh")})) {
+  remember(*this, options);
+}
 
 BinaryCrossentropy::BinaryCrossentropy(const CrossentropyOptions& options)
     : Metric(mean_loss(nn::BinaryCrossentropy({options.from_logits, options.label_smoothing}),
-                       options)) {}
+                       options)) {
+  remember(*this, options);
+}
 
 CategoricalCrossentropy::CategoricalCrossentropy(const CrossentropyOptions& options)
     : Metric(mean_loss(nn::CategoricalCrossentropy({options.from_logits, options.label_smoothing}),
-                       options)) {}
+                       options)) {
+  remember(*this, options);
+}
 
 SparseCategoricalCrossentropy::SparseCategoricalCrossentropy(
     const SparseCrossentropyOptions& options)
     : Metric(mean_loss(nn::SparseCategoricalCrossentropy({.from_logits = options.from_logits}),
-                       options)) {}
+                       options)) {
+  remember(*this, options);
+}
 
 CosineSimilarity::CosineSimilarity(const CosineSimilarityOptions& options)
     : Metric(mean_metric(name_or(options, "cosine_similarity"), Direction::up,
                          [loss = nn::CosineSimilarity({.axis = options.axis})](
                              const Tensor& y_true, const Tensor& y_pred) {
                            return -definition_of(loss).per_sample(y_true, y_pred);
-                         })) {}
+                         })) {
+  remember(*this, options);
+}
 
 RootMeanSquaredError::RootMeanSquaredError(const MetricOptions& options)
     : Metric({name_or(options, "root_mean_squared_error"),
@@ -198,7 +243,9 @@ RootMeanSquaredError::RootMeanSquaredError(const MetricOptions& options)
                 return mean_statistics(square(t - p), weights);
               },
               [](Totals totals) { return Results{std::sqrt(mean_result(totals)[0])}; },
-              Direction::down}) {}
+              Direction::down}) {
+  remember(*this, options);
+}
 
 R2Score::R2Score(const R2ScoreOptions& options)
     : Metric({name_or(options, "r2_score"), r2_statistics,
@@ -207,6 +254,7 @@ R2Score::R2Score(const R2ScoreOptions& options)
   check.one_of("class_aggregation", options.class_aggregation,
                {"uniform_average", "variance_weighted_average", "none"});
   check.not_negative("num_regressors", options.num_regressors);
+  remember(*this, options);
 }
 
 }  // namespace metrics
@@ -261,7 +309,7 @@ Metric Metric::named(std::string_view name) {
     fail("there is no metric \"{}\". There are: {}.", name, quoted_list(known));
   MetricDefinition definition = found->second.definition();
   definition.name = name;
-  return Metric(std::move(definition));
+  return made_as("", Metric(std::move(definition)), std::string(name));
 }
 
 }  // namespace tenrill::nn

@@ -12,6 +12,7 @@
 #include "nn/blueprint.h"
 #include "nn/objectives/matching.h"
 #include "nn/objectives/totals.h"
+#include "nn/recipe.h"
 #include "ops/along.h"
 
 // The metrics that count predictions above thresholds. A batch's statistics are a histogram: for
@@ -119,6 +120,7 @@ std::vector<float> checked_thresholds(const char* name, const std::vector<double
 std::vector<float> even_thresholds(const char* name, std::int64_t count) {
   if (count < 2) fail("{}: num_thresholds is {}; expected 2 or more", name, count);
   std::vector<float> thresholds;
+  thresholds.reserve(static_cast<std::size_t>(count));
   for (std::int64_t i = 0; i < count; ++i)
     thresholds.push_back(static_cast<float>(i) / static_cast<float>(count - 1));
   return thresholds;
@@ -213,43 +215,63 @@ MetricDefinition area_metric(const AUCOptions& options) {
 }  // namespace
 
 TruePositives::TruePositives(const ThresholdOptions& options)
-    : Metric(at_thresholds("true_positives", Direction::up, options, &Confusion::true_positives)) {}
+    : Metric(at_thresholds("true_positives", Direction::up, options, &Confusion::true_positives)) {
+  remember(*this, options);
+}
 
 FalsePositives::FalsePositives(const ThresholdOptions& options)
-    : Metric(at_thresholds("false_positives", Direction::down, options,
-                           &Confusion::false_positives)) {}
+    : Metric(
+          at_thresholds("false_positives", Direction::down, options, &Confusion::false_positives)) {
+  remember(*this, options);
+}
 
 TrueNegatives::TrueNegatives(const ThresholdOptions& options)
-    : Metric(at_thresholds("true_negatives", Direction::up, options, &Confusion::true_negatives)) {}
+    : Metric(at_thresholds("true_negatives", Direction::up, options, &Confusion::true_negatives)) {
+  remember(*this, options);
+}
 
 FalseNegatives::FalseNegatives(const ThresholdOptions& options)
-    : Metric(at_thresholds("false_negatives", Direction::down, options,
-                           &Confusion::false_negatives)) {}
+    : Metric(
+          at_thresholds("false_negatives", Direction::down, options, &Confusion::false_negatives)) {
+  remember(*this, options);
+}
 
 Precision::Precision(const ThresholdOptions& options)
-    : Metric(at_thresholds("precision", Direction::up, options, &Confusion::precision)) {}
+    : Metric(at_thresholds("precision", Direction::up, options, &Confusion::precision)) {
+  remember(*this, options);
+}
 
 Recall::Recall(const ThresholdOptions& options)
-    : Metric(at_thresholds("recall", Direction::up, options, &Confusion::recall)) {}
+    : Metric(at_thresholds("recall", Direction::up, options, &Confusion::recall)) {
+  remember(*this, options);
+}
 
-AUC::AUC(const AUCOptions& options) : Metric(area_metric(options)) {}
+AUC::AUC(const AUCOptions& options) : Metric(area_metric(options)) { remember(*this, options); }
 
 PrecisionAtRecall::PrecisionAtRecall(double recall, const OperatingPointOptions& options)
     : Metric(best_point("precision_at_recall", options, &Confusion::precision, &Confusion::recall,
-                        recall)) {}
+                        recall)) {
+  remember(*this, recall, options);
+}
 
 RecallAtPrecision::RecallAtPrecision(double precision, const OperatingPointOptions& options)
     : Metric(best_point("recall_at_precision", options, &Confusion::recall, &Confusion::precision,
-                        precision)) {}
+                        precision)) {
+  remember(*this, precision, options);
+}
 
 SensitivityAtSpecificity::SensitivityAtSpecificity(double specificity,
                                                    const OperatingPointOptions& options)
     : Metric(best_point("sensitivity_at_specificity", options, &Confusion::recall,
-                        &Confusion::specificity, specificity)) {}
+                        &Confusion::specificity, specificity)) {
+  remember(*this, specificity, options);
+}
 
 SpecificityAtSensitivity::SpecificityAtSensitivity(double sensitivity,
                                                    const OperatingPointOptions& options)
     : Metric(best_point("specificity_at_sensitivity", options, &Confusion::specificity,
-                        &Confusion::recall, sensitivity)) {}
+                        &Confusion::recall, sensitivity)) {
+  remember(*this, sensitivity, options);
+}
 
 }  // namespace tenrill::nn::metrics

@@ -4,6 +4,7 @@
 
 #include "nn/numerics.h"
 #include "nn/optimizers/definition.h"
+#include "nn/recipe.h"
 
 // Keras's formulas. Where one of TensorFlow's fused ops has the same, it makes the step.
 namespace tenrill::nn {
@@ -12,8 +13,8 @@ namespace {
 using Slots = std::vector<Variable>;
 
 // These ops take the weight, its slots, and then numbers with the gradient somewhere among them.
-Update fused(std::string op, std::size_t slot_count, Tensors before, Tensors after = {},
-             Attributes attributes = {}) {
+Update fused(const std::string& op, std::size_t slot_count, const Tensors& before,
+             const Tensors& after = {}, const Attributes& attributes = {}) {
   return [=](const Variable& weight, const Gradient& gradient, const Slots& slots) {
     std::vector<Operand> inputs{weight.handle()};
     for (std::size_t i = 0; i < slot_count; ++i) inputs.emplace_back(slots[i].handle());
@@ -176,21 +177,41 @@ UpdateRule lion_rule(const LionOptions& options) {
 
 }  // namespace
 
-SGD::SGD(const SGDOptions& options) : Optimizer({"SGD", options, descent_rule(options)}) {}
-Adam::Adam(const AdamOptions& options) : Optimizer({"Adam", options, adam_rule("Adam", options)}) {}
+SGD::SGD(const SGDOptions& options) : Optimizer({"SGD", options, descent_rule(options)}) {
+  remember(*this, options);
+}
+Adam::Adam(const AdamOptions& options) : Optimizer({"Adam", options, adam_rule("Adam", options)}) {
+  remember(*this, options);
+}
 AdamW::AdamW(const AdamWOptions& options)
-    : Optimizer({"AdamW", options, adam_rule("AdamW", options)}) {}
+    : Optimizer({"AdamW", options, adam_rule("AdamW", options)}) {
+  remember(*this, options);
+}
 Adamax::Adamax(const AdamaxOptions& options)
-    : Optimizer({"Adamax", options, adamax_rule(options)}) {}
-Nadam::Nadam(const NadamOptions& options) : Optimizer({"Nadam", options, nadam_rule(options)}) {}
+    : Optimizer({"Adamax", options, adamax_rule(options)}) {
+  remember(*this, options);
+}
+Nadam::Nadam(const NadamOptions& options) : Optimizer({"Nadam", options, nadam_rule(options)}) {
+  remember(*this, options);
+}
 RMSprop::RMSprop(const RMSpropOptions& options)
-    : Optimizer({"RMSprop", options, rmsprop_rule(options)}) {}
+    : Optimizer({"RMSprop", options, rmsprop_rule(options)}) {
+  remember(*this, options);
+}
 Adagrad::Adagrad(const AdagradOptions& options)
-    : Optimizer({"Adagrad", options, adagrad_rule(options)}) {}
+    : Optimizer({"Adagrad", options, adagrad_rule(options)}) {
+  remember(*this, options);
+}
 Adadelta::Adadelta(const AdadeltaOptions& options)
-    : Optimizer({"Adadelta", options, adadelta_rule(options)}) {}
-Ftrl::Ftrl(const FtrlOptions& options) : Optimizer({"Ftrl", options, ftrl_rule(options)}) {}
-Lion::Lion(const LionOptions& options) : Optimizer({"Lion", options, lion_rule(options)}) {}
+    : Optimizer({"Adadelta", options, adadelta_rule(options)}) {
+  remember(*this, options);
+}
+Ftrl::Ftrl(const FtrlOptions& options) : Optimizer({"Ftrl", options, ftrl_rule(options)}) {
+  remember(*this, options);
+}
+Lion::Lion(const LionOptions& options) : Optimizer({"Lion", options, lion_rule(options)}) {
+  remember(*this, options);
+}
 
 Optimizer Optimizer::named(std::string_view name) {
   using Maker = Optimizer (*)();

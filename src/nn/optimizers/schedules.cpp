@@ -7,6 +7,7 @@
 
 #include "nn/blueprint.h"
 #include "nn/numerics.h"
+#include "nn/recipe.h"
 
 namespace tenrill::nn {
 
@@ -36,6 +37,7 @@ ExponentialDecay::ExponentialDecay(double initial_learning_rate, std::int64_t de
         return initial_learning_rate * pow(decay_rate, periods_done(step, decay_steps, options));
       }) {
   Arguments("ExponentialDecay").positive("decay_steps", decay_steps);
+  remember(*this, initial_learning_rate, decay_steps, decay_rate, options);
 }
 
 InverseTimeDecay::InverseTimeDecay(double initial_learning_rate, std::int64_t decay_steps,
@@ -45,6 +47,7 @@ InverseTimeDecay::InverseTimeDecay(double initial_learning_rate, std::int64_t de
                (1 + (decay_rate * periods_done(step, decay_steps, options)));
       }) {
   Arguments("InverseTimeDecay").positive("decay_steps", decay_steps);
+  remember(*this, initial_learning_rate, decay_steps, decay_rate, options);
 }
 
 PiecewiseConstantDecay::PiecewiseConstantDecay(const std::vector<std::int64_t>& boundaries,
@@ -61,6 +64,7 @@ PiecewiseConstantDecay::PiecewiseConstantDecay(const std::vector<std::int64_t>& 
         "one more value",
         boundaries.size(), values.size());
   }
+  remember(*this, boundaries, values);
 }
 
 PolynomialDecay::PolynomialDecay(double initial_learning_rate, std::int64_t decay_steps,
@@ -74,6 +78,7 @@ PolynomialDecay::PolynomialDecay(double initial_learning_rate, std::int64_t deca
                options.end_learning_rate;
       }) {
   Arguments("PolynomialDecay").positive("decay_steps", decay_steps);
+  remember(*this, initial_learning_rate, decay_steps, options);
 }
 
 CosineDecay::CosineDecay(double initial_learning_rate, std::int64_t decay_steps,
@@ -92,6 +97,7 @@ CosineDecay::CosineDecay(double initial_learning_rate, std::int64_t decay_steps,
   check.not_negative("warmup_steps", options.warmup_steps);
   if (options.warmup_steps > 0 && !options.warmup_target)
     fail("CosineDecay: warmup_steps needs a warmup_target");
+  remember(*this, initial_learning_rate, decay_steps, options);
 }
 
 CosineDecayRestarts::CosineDecayRestarts(double initial_learning_rate,
@@ -114,6 +120,7 @@ CosineDecayRestarts::CosineDecayRestarts(double initial_learning_rate,
   const Arguments check("CosineDecayRestarts");
   check.positive("first_decay_steps", first_decay_steps);
   check.positive("t_mul", options.t_mul);
+  remember(*this, initial_learning_rate, first_decay_steps, options);
 }
 
 }  // namespace schedules

@@ -76,12 +76,6 @@ Tensors in_order_of(const data::Item& item, const char* what, std::size_t count,
   return tensors_at(item, Dealer(item).take(what, count, names));
 }
 
-Names input_names(const Model& model) {
-  Names names;
-  for (const Symbol& input : LayerAccess::state(model).inputs) names.push_back(name_of(input));
-  return names;
-}
-
 Names label_names(const Model& model, const Plan& plan) {
   Names names;
   if (LayerAccess::state(model).outputs.empty()) return names;

@@ -77,7 +77,9 @@ const MetricDefinition* Plan::find_metric(std::string_view name) const {
 }
 
 std::vector<std::string> output_names(const Model& model, std::size_t count) {
-  const std::vector<Symbol>& symbols = LayerAccess::state(model).outputs;
+  const LayerState& state = LayerAccess::state(model);
+  if (!state.output_names.empty()) return state.output_names;
+  const std::vector<Symbol>& symbols = state.outputs;
   std::set<std::string> taken;
   std::vector<std::string> names;
   names.reserve(count);

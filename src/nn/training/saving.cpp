@@ -56,7 +56,8 @@ void on_checkpoint(const char* method, const std::filesystem::path& path,
 void refuse_keras_names(const std::filesystem::path& path) {
   if (path.extension() != ".h5" && path.extension() != ".keras") return;
   fail(ErrorCode::unimplemented,
-       "the name is that of a Keras file, but this format is a TensorFlow checkpoint");
+       "the name is that of a Keras file, but this format is a TensorFlow checkpoint. See "
+       "tr::keras for those.");
 }
 
 TensorMap checkpoint_of(const Model& model) {

@@ -26,6 +26,10 @@ class Training {
   /// Throws if the model is not compiled.
   [[nodiscard]] const Optimizer& optimizer() const;
 
+  [[nodiscard]] bool is_compiled() const { return optimizer_.has_value(); }
+  [[nodiscard]] const Losses& losses() const { return losses_; }
+  [[nodiscard]] const CompileOptions& options() const { return options_; }
+
   /// The plan for such inputs, which it builds the model for. It has no outputs if a custom step
   /// has neither losses nor metrics.
   std::shared_ptr<const Plan> plan(Task task, const Model& model, const Tensors& inputs,

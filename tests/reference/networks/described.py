@@ -1,7 +1,8 @@
 """Objects as a class and its arguments, from which both Keras and the tests make them."""
 
-import keras
 import numpy as np
+
+import keras
 
 RANDOM = np.random.default_rng(6)
 

@@ -1,10 +1,11 @@
 """What Keras's layers, initialisers, regularisers and constraints give."""
 
-import keras
 import numpy as np
 import tensorflow as tf
 from networks import layer_cases
 from networks.described import coarse, made, normal, of, uniform
+
+import keras
 
 
 def call(layer, inputs, masks, options):

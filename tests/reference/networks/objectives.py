@@ -1,9 +1,10 @@
 """What Keras's losses and metrics give."""
 
-import keras
 import numpy as np
 import tensorflow as tf
 from networks.described import made, normal, of, uniform, whole
+
+import keras
 
 
 def real(*shape):

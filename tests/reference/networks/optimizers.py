@@ -1,9 +1,10 @@
 """Ten steps of each of Keras's optimisers, and the values of its schedules."""
 
-import keras
 import numpy as np
 import tensorflow as tf
 from networks.described import made, normal, of, whole
+
+import keras
 
 KINDS = [
     "SGD",

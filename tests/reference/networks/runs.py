@@ -1,9 +1,10 @@
 """Whole runs of Keras's `fit`, which tests/nn/fit_test.cpp repeats line by line."""
 
-import keras
 import numpy as np
-from keras import callbacks, layers
 from networks.described import normal, uniform, whole
+
+import keras
+from keras import callbacks, layers
 
 SAMPLES = 23  # no batch size divides it
 
