@@ -83,6 +83,7 @@
 #include <tenrill/nn/optimizer.h>
 #include <tenrill/nn/optimizers.h>
 #include <tenrill/nn/regularizers.h>
+#include <tenrill/nn/saved_model.h>
 #include <tenrill/nn/schedules.h>
 #include <tenrill/nn/symbol.h>
 #include <tenrill/nn/training.h>

@@ -14,7 +14,7 @@
 namespace tenrill::cli {
 namespace {
 
-constexpr const char* model_help = "A SavedModel's folder, or a frozen graph (.pb or .pbtxt)";
+constexpr const char* model_help = "A SavedModel's folder, a .keras or .h5 file, or a frozen graph";
 
 constexpr const char* main_footer = R"(`tenrill COMMAND --help` lists a command's options.
 The exit status is 0 on success, 1 on an error and 2 on a usage error.
@@ -44,6 +44,10 @@ like those in use. Given none, it makes some up and says so.
 
 Example:
   tenrill optimize model --inputs in.npz fast_model)";
+
+constexpr const char* convert_footer = R"(Examples:
+  tenrill convert model.keras model
+  tenrill convert model frozen.pb)";
 
 using Store = std::function<void(const std::string&)>;
 
@@ -174,6 +178,23 @@ CLI::App* add_optimize(CLI::App& parent, OptimizeCommand& command) {
   return app->footer(optimize_footer);
 }
 
+CLI::App* add_convert(CLI::App& parent, ConvertCommand& command) {
+  CLI::App* app = parent.add_subcommand(
+      "convert", "Make a SavedModel of a Keras file, or a frozen graph of either");
+  app->add_option("IN", command.model.path, "A .keras or .h5 file, or a SavedModel's folder")
+      ->type_name("")
+      ->required();
+  app->add_option("OUT", command.output, "A folder, or for a frozen graph a file that ends in .pb")
+      ->type_name("")
+      ->required();
+  add_optional(*app, "--signature", "NAME", command.model.signature,
+               "The signature to freeze (default: serving_default)");
+  add_repeated(*app, "--tags", "A,B", command.model.tags,
+               "Which graph of a SavedModel (default: serve)")
+      ->delimiter(',');
+  return app->footer(convert_footer);
+}
+
 std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   return fmt::format("{}\nSee `tenrill {}--help`.", error.what(),
@@ -183,17 +204,19 @@ std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& err
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
-  CLI::App app("Inspects, runs, times and optimises TensorFlow models.", "tenrill");
+  CLI::App app("Inspects, runs, times, optimises and converts TensorFlow models.", "tenrill");
   app.set_version_flag("--version", "", "Show the version, and the TensorFlow that it uses");
   app.require_subcommand(0, 1);
   InspectCommand inspect;
   RunCommand run;
   BenchCommand bench;
   OptimizeCommand optimize;
+  ConvertCommand convert;
   const CLI::App* inspect_app = add_inspect(app, inspect);
   const CLI::App* run_app = add_run(app, run);
   const CLI::App* bench_app = add_bench(app, bench);
   const CLI::App* optimize_app = add_optimize(app, optimize);
+  const CLI::App* convert_app = add_convert(app, convert);
   app.footer(main_footer);  // last, or the commands would inherit it
   try {
     app.parse(argc, argv);
@@ -208,7 +231,14 @@ Command parse_arguments(int argc, const char* const* argv) {
   if (run_app->parsed()) return run;
   if (bench_app->parsed()) return bench;
   if (optimize_app->parsed()) return optimize;
-  throw UsageError("name a command: inspect, run, bench or optimize.\nSee `tenrill --help`.");
+  if (convert_app->parsed()) {
+    if (!convert.output.ends_with(".pb") &&
+        (convert.model.signature || !convert.model.tags.empty()))
+      throw UsageError("--signature and --tags are for a frozen graph, whose name ends in .pb");
+    return convert;
+  }
+  throw UsageError(
+      "name a command: inspect, run, bench, optimize or convert.\nSee `tenrill --help`.");
 }
 
 }  // namespace tenrill::cli

@@ -65,8 +65,13 @@ struct OptimizeCommand {
   double tolerance = TuneOptions().tolerance;
 };
 
+struct ConvertCommand {
+  ModelArguments model;
+  std::string output;
+};
+
 using Command = std::variant<HelpCommand, VersionCommand, InspectCommand, RunCommand, BenchCommand,
-                             OptimizeCommand>;
+                             OptimizeCommand, ConvertCommand>;
 
 /// A command line that is wrong whatever the files hold.
 class UsageError : public std::runtime_error {

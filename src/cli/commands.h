@@ -9,5 +9,6 @@ void execute(const InspectCommand& command);
 void execute(const RunCommand& command);
 void execute(const BenchCommand& command);
 void execute(const OptimizeCommand& command);
+void execute(const ConvertCommand& command);
 
 }  // namespace tenrill::cli

@@ -9,7 +9,7 @@
 
 #include "base/fail.h"
 #include "cli/console.h"
-#include "cli/convert.h"
+#include "cli/conversion.h"
 #include "cli/value.h"
 
 namespace tenrill::cli {

@@ -2,6 +2,7 @@
 #include <tenrill/serve/inspect.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.h"
 #include "cli/commands.h"
@@ -51,8 +52,8 @@ std::string frozen_graph_text(const GraphInfo& graph) {
                      table(rows));
 }
 
-std::string saved_graph_text(const GraphInfo& graph) {
-  std::string text = fmt::format("\nTags: {}\n", quoted_list(graph.tags, escaped));
+std::string saved_graph_text(const GraphInfo& graph, bool has_tags) {
+  std::string text = has_tags ? fmt::format("\nTags: {}\n", quoted_list(graph.tags, escaped)) : "";
   if (!graph.tensorflow_version.empty()) {
     text += fmt::format("Written by TensorFlow {}\n", escaped(graph.tensorflow_version));
   }
@@ -81,11 +82,13 @@ std::string variables_text(const std::vector<VariableInfo>& variables) {
 }
 
 std::string model_text(const ModelInfo& model, const std::string& program) {
+  constexpr std::array formats{"SavedModel", "Frozen graph", "Keras model"};
   const bool is_frozen = model.format == ModelFormat::frozen_graph;
-  std::string text = fmt::format("{}: {}, {}\n", is_frozen ? "Frozen graph" : "SavedModel",
+  std::string text = fmt::format("{}: {}, {}\n", formats.at(static_cast<std::size_t>(model.format)),
                                  escaped(model.path.string()), readable_size(model.size_bytes));
   for (const GraphInfo& graph : model.graphs) {
-    text += is_frozen ? frozen_graph_text(graph) : saved_graph_text(graph);
+    text += is_frozen ? frozen_graph_text(graph)
+                      : saved_graph_text(graph, model.format == ModelFormat::saved_model);
   }
   return text + variables_text(model.variables) + "\nTo call it from C++:\n\n" + program;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/json.h"
 
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -72,8 +73,8 @@ std::string dump(const Json& json) {
 }  // namespace
 
 std::string to_json(const ModelInfo& model, const std::string& snippet) {
-  const bool is_frozen = model.format == ModelFormat::frozen_graph;
-  return dump({{"format", is_frozen ? "frozen_graph" : "saved_model"},
+  constexpr std::array formats{"saved_model", "frozen_graph", "keras"};
+  return dump({{"format", formats.at(static_cast<std::size_t>(model.format))},
                {"path", model.path.string()},
                {"size_bytes", model.size_bytes},
                {"graphs", array_of(model.graphs, graph_json)},

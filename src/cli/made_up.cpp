@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "cli/convert.h"
+#include "cli/conversion.h"
 
 namespace tenrill::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/call.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/convert.h"
+#include "cli/conversion.h"
 #include "cli/inputs.h"
 
 namespace tenrill::cli {

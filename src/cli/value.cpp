@@ -14,7 +14,7 @@
 
 #include "base/fail.h"
 #include "cli/console.h"
-#include "cli/convert.h"
+#include "cli/conversion.h"
 #include "cli/nested_list.h"
 
 namespace tenrill::cli {

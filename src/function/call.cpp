@@ -12,9 +12,8 @@ std::vector<Tensor> call(const Function& function, std::vector<Tensor> inputs) {
   if (thread_state().tracer == nullptr) {
     return dispatch(state.op(), std::vector<Operand>(inputs.begin(), inputs.end()), {});
   }
-  Attributes attributes{{"f", function},
-                        {"Tout", output_dtypes(function)},
-                        {std::string(shape_hints), state.shapes().outputs}};
+  Attributes attributes{{"f", function}, {"Tout", output_dtypes(function)}};
+  if (!state.shapes().outputs.empty()) attributes.emplace(shape_hints, state.shapes().outputs);
   if (state.definition().attr.contains("_XlaMustCompile"))
     attributes.emplace("_XlaMustCompile", true);
   return dispatch(state.effect() == Effect::none ? "PartitionedCall" : "StatefulPartitionedCall",

@@ -8,17 +8,6 @@
 namespace tenrill::detail {
 namespace {
 
-// Calls `visit` on each name in the body that may be a function's.
-template <class Definition, class Visit>
-void for_each_reference(Definition& definition, const Visit& visit) {
-  for (auto& node : definition.node_def) {
-    visit(node.op);
-    for (auto& [key, value] : node.attr) {
-      for (auto& function : value.list ? value.list->func : value.func) visit(function.name);
-    }
-  }
-}
-
 void check_signature(const Op& op) {
   if (op.def.name.find_first_not_of('_') == std::string::npos) fail("the function has no name");
   if (find_op(op.def.name) != nullptr) fail("\"{}\" is the name of an op", op.def.name);
@@ -65,7 +54,7 @@ FunctionState::FunctionState(proto::FunctionDef definition, const Library& libra
   if (shapes_.inputs.empty()) shapes_.inputs = declared_input_shapes(definition_);
   KnownFunctions known;
   op_.effect = Effect::none;
-  for_each_reference(std::as_const(definition_), [&](const std::string& reference) {
+  for_each_reference(std::as_const(definition_.node_def), [&](const std::string& reference) {
     if (const Op* op = find_op(reference)) {
       op_.effect = std::max(op_.effect, op->effect);
       return;
@@ -115,7 +104,7 @@ const std::string& FunctionState::eager_name() const {
   eager_name_ = fmt::format("{}_{}", name(), ++count);
   proto::FunctionDef renamed = definition_;
   renamed.signature.name = eager_name_;
-  for_each_reference(renamed, [&](std::string& reference) {
+  for_each_reference(renamed.node_def, [&](std::string& reference) {
     const auto callee = std::ranges::find(callees_, reference, &FunctionState::name);
     if (callee != callees_.end()) {
       reference = (*callee)->eager_name();

@@ -64,6 +64,17 @@ class detail::FunctionState final : public Callee,
 
 using detail::FunctionState;
 
+/// Calls `visit` on each name in the nodes that may be a function's.
+template <class Nodes, class Visit>
+void for_each_reference(Nodes& nodes, const Visit& visit) {
+  for (auto& node : nodes) {
+    visit(node.op);
+    for (auto& [key, value] : node.attr) {
+      for (auto& function : value.list ? value.list->func : value.func) visit(function.name);
+    }
+  }
+}
+
 /// The graph layer makes every Callee.
 inline const FunctionState& function_of(const detail::Callee& callee) {
   return static_cast<const FunctionState&>(callee);

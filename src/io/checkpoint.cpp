@@ -122,7 +122,10 @@ CheckpointPrefix::~CheckpointPrefix() {
 }
 
 std::vector<StoredVariable> list_variables(const std::string& prefix) {
-  const capi::CheckpointReader reader(prefix);
+  return list_variables(capi::CheckpointReader(prefix));
+}
+
+std::vector<StoredVariable> list_variables(const capi::CheckpointReader& reader) {
   const std::vector<capi::CheckpointEntry> entries = reader.entries();
   proto::Map<std::string> names = names_by_key(reader, entries);
 

@@ -38,7 +38,10 @@ struct StoredVariable : capi::CheckpointEntry {
   std::string name;
 };
 
-/// The variables of the checkpoint at `prefix`, each once, without TensorFlow's bookkeeping.
+/// The variables of a checkpoint, each once, without TensorFlow's bookkeeping.
+std::vector<StoredVariable> list_variables(const capi::CheckpointReader& reader);
+
+/// As above, of the one at `prefix`.
 std::vector<StoredVariable> list_variables(const std::string& prefix);
 
 }  // namespace tenrill::io

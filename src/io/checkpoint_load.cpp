@@ -62,7 +62,55 @@ Tensor read_stored_tensor(const capi::CheckpointReader& reader, const std::strin
   fail(code, "tensor \"{}\": {}", name, error.what());
 }
 
+using NamedVariables = std::vector<std::pair<std::string, Variable>>;
+
+std::vector<Tensor> values_for(const capi::CheckpointReader& reader, const NamedVariables& wanted) {
+  const std::vector<io::StoredVariable> stored = io::list_variables(reader);
+  std::multimap<std::string, const io::StoredVariable*> by_key;
+  std::multimap<std::string, const io::StoredVariable*> by_name;
+  for (const io::StoredVariable& each : stored) {
+    by_key.emplace(each.key, &each);
+    if (const std::size_t end = each.key.find("/.ATTRIBUTES/VARIABLE_VALUE");
+        end != std::string::npos)
+      by_key.emplace(each.key.substr(0, end), &each);
+    by_name.emplace(each.name, &each);
+  }
+  std::vector<Tensor> values;
+  for (const auto& [name, variable] : wanted) {
+    const auto& index = by_key.contains(name) ? by_key : by_name;
+    if (!index.contains(name))
+      fail(ErrorCode::not_found, "it has no \"{}\". It has: {}.", name, quoted_list(by_name));
+    if (index.count(name) > 1) fail("several variables had the name \"{}\". Give a key.", name);
+    const io::StoredVariable& found = *index.find(name)->second;
+    if (found.dtype != variable.dtype() || !variable.shape().is_compatible_with(found.shape)) {
+      fail("\"{}\" is {}; expected {}", name, describe(found.dtype, found.shape),
+           describe(variable.dtype(), variable.shape()));
+    }
+    values.push_back(read_stored_tensor(reader, found.key));
+  }
+  return values;
+}
+
+void restore_named(const fs::path& path, const NamedVariables& variables) {
+  const std::vector<Tensor> values = io::file_call("restore_by_name", path, [&] {
+    return read_latest_bundle(path,
+                              [&](const auto& reader) { return values_for(reader, variables); });
+  });
+  for (std::size_t i = 0; i < values.size(); ++i) variables[i].second.assign(values[i]);
+}
+
 }  // namespace
+
+void restore_by_name(const fs::path& path, const std::map<std::string, Variable>& variables) {
+  restore_named(path, {variables.begin(), variables.end()});
+}
+
+void restore_by_name(const fs::path& path, const std::vector<Variable>& variables) {
+  NamedVariables named;
+  named.reserve(variables.size());
+  for (const Variable& variable : variables) named.emplace_back(variable.name(), variable);
+  restore_named(path, named);
+}
 
 TensorMap load_checkpoint(const fs::path& path) {
   return io::file_call("load_checkpoint", path, [&] {

@@ -18,6 +18,8 @@ Result hdf5_checked(Result result) {
   return result;
 }
 
+}  // namespace
+
 // Any of the library's objects.
 class Hdf5Id {
  public:
@@ -57,6 +59,8 @@ class Hdf5Turn {
   H5E_auto2_t printer_ = nullptr;
   void* argument_ = nullptr;
 };
+
+namespace {
 
 // Each copy that the library would make of the image is the image itself.
 H5FD_file_image_callbacks_t sharing(void* image) {

@@ -1,5 +1,8 @@
 #include "io/resources.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include "base/fail.h"
 
 namespace tenrill::io {
@@ -27,6 +30,16 @@ proto::NodeDef make_node(std::string name, std::string op, std::vector<std::stri
     node.attr[key] = proto::parse<proto::AttrValue>(value.serialized());
   }
   return node;
+}
+
+std::string node_name(std::string name) {
+  std::ranges::replace_if(
+      name,
+      [](unsigned char c) {
+        return c >= 128 || (std::isalnum(c) == 0 && c != '/' && c != '.' && c != '-');
+      },
+      '_');
+  return name.empty() || std::isalnum(name[0]) == 0 ? "n" + name : name;
 }
 
 std::vector<DType> dtypes_of(const Resource& resource) {

@@ -25,6 +25,9 @@ using State = proto::Map<Resource>;
 proto::NodeDef make_node(std::string name, std::string op, std::vector<std::string> inputs,
                          const Attributes& attributes = {});
 
+/// Any text as the name of a node, with "_" for each byte that one cannot have.
+std::string node_name(std::string name);
+
 /// The node that reads a resource, with an output for each of its values.
 proto::NodeDef reader_of(const Resource& resource, std::string name);
 /// The node that sets a resource to the tensors `values`.

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
+#include <set>
 
 #include "nn/blueprint.h"
 
@@ -84,6 +85,8 @@ struct LayerAccess {
 std::string snake_case(std::string_view kind);
 /// A name made from a class's, which no other layer of the process was given.
 std::string fresh_name(std::string_view kind);
+/// `name`, or else the first of "name_1", "name_2"... that is not taken.
+std::string claim_name(const std::string& name, std::set<std::string>& taken);
 /// As messages show a layer: `Dense "dense_1"`.
 std::string title_of(const Layer& layer);
 

@@ -54,6 +54,12 @@ std::string fresh_name(std::string_view kind) {
   return count == 0 ? name : fmt::format("{}_{}", name, count);
 }
 
+std::string claim_name(const std::string& name, std::set<std::string>& taken) {
+  std::string unique = name;
+  for (int i = 1; !taken.insert(unique).second; ++i) unique = fmt::format("{}_{}", name, i);
+  return unique;
+}
+
 std::string Layer::name() const { return identified(*this).name; }
 
 std::string Layer::kind() const { return identified(*this).kind; }

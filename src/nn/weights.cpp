@@ -116,10 +116,11 @@ std::vector<Variable> Layer::trainable_weights() const { return weights_that(*th
 std::vector<Variable> Layer::non_trainable_weights() const { return weights_that(*this, false); }
 
 Variable Layer::weight(std::string_view path) const {
-  const std::size_t slash = path.find('/');
-  if (slash != path.npos) return get_layer(path.substr(0, slash)).weight(path.substr(slash + 1));
   const auto found = std::ranges::find(state_->weights, path, &Weight::name);
   if (found != state_->weights.end()) return found->variable;
+  const std::size_t slash = path.find('/');
+  if (slash != path.npos && !state_->parts.empty())
+    return get_layer(path.substr(0, slash)).weight(path.substr(slash + 1));
   require_built(*this, "weight");
   fail(ErrorCode::not_found, "{} has no weight \"{}\". It has: {}.", title_of(*this), path,
        quoted_list(state_->weights, [](const Weight& weight) { return weight.name; }));

@@ -7,6 +7,7 @@
 #include "graph/endpoints.h"
 #include "io/checkpoint.h"
 #include "io/model_file.h"
+#include "io/restore.h"
 #include "io/saved_model_files.h"
 #include "keras/archive.h"
 #include "serve/loader.h"
@@ -38,7 +39,7 @@ ModelInfo inspect_saved_model(const fs::path& folder, const proto::SavedModel& s
   bool has_checkpoint = io::has_variables(folder);
   for (const proto::MetaGraphDef& graph : saved_model.meta_graphs) {
     const proto::GraphDef definition = io::parse_graph_def(graph.graph_def);
-    has_checkpoint = has_checkpoint || needs_checkpoint(graph, definition);
+    has_checkpoint = has_checkpoint || io::needs_checkpoint(graph, definition);
     info.graphs.push_back({.tags = graph.meta_info_def.tags,
                            .tensorflow_version = graph.meta_info_def.tensorflow_version,
                            .signatures = declared_signatures(graph, definition)});

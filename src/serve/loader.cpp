@@ -39,7 +39,7 @@ bool changes_state(const optimizer::Outline& graph, const Source& source) {
 
 // Whatever goes wrong while optimising, the saved graph then either runs or gives the true error.
 std::unique_ptr<Engine> start_engine(const Source& source, const proto::GraphDef& definition,
-                                     const Restore& restore,
+                                     const io::Restore& restore,
                                      const std::optional<Settings>& settings) {
   std::string reason = "optimize is off";
   if (settings) {
@@ -57,11 +57,11 @@ std::unique_ptr<Engine> start_engine(const Source& source, const proto::GraphDef
   std::shared_ptr<GraphState> graph = import_graph(source, definition);
   auto engine = std::make_unique<Engine>(source, std::move(graph), reason,
                                          changes_state(optimizer::Outline(definition), source));
-  run_restore(engine->session(), restore, source);
+  io::run_restore(engine->session(), restore);
   return engine;
 }
 
-LoadedModel start(Source source, const proto::GraphDef& definition, const Restore& restore,
+LoadedModel start(Source source, const proto::GraphDef& definition, const io::Restore& restore,
                   const std::optional<Settings>& settings) {
   std::unique_ptr<Engine> engine = start_engine(source, definition, restore, settings);
   LoadedModel model;
@@ -94,13 +94,6 @@ SignatureInfo own_signature(const Source& source, const proto::GraphDef& definit
 
 }  // namespace
 
-bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphDef& definition) {
-  return !meta_graph.saver_def.restore_op_name.empty() &&
-         std::ranges::any_of(definition.node, [](const proto::NodeDef& node) {
-           return is_variable(node) || node.op.find("Mutable") != std::string::npos;
-         });
-}
-
 LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions& options) {
   if (!options.tags.empty()) fail("it is a frozen graph, which has no tags");
   const proto::GraphDef definition = io::parse_graph_def(graph_def);
@@ -125,7 +118,7 @@ LoadedModel load_keras_file(const std::filesystem::path& path, const ModelOption
   if (!options.tags.empty() || !options.feeds.empty() || !options.fetches.empty())
     fail("it is a Keras file, which has no tags, feeds or fetches");
   io::SavedModelContents contents = keras_file_as_export(path);
-  const Restore restore = restore_from_memory(contents);
+  const io::Restore restore = io::restore_from_memory(contents);
   return start({.graph_def = proto::serialize(contents.graph),
                 .signatures = signatures_of(contents),
                 .options = options.session,
@@ -140,17 +133,13 @@ LoadedModel load_saved_model(const std::filesystem::path& folder,
   if (!own_default && !options.feeds.empty()) fail("the options name feeds but no fetches");
   const proto::MetaGraphDef& graph = io::choose_graph(saved_model, options.tags);
   const proto::GraphDef definition = io::parse_graph_def(graph.graph_def);
+  const io::Restore restore = io::restore_of(folder, graph, definition);
   Source source{.graph_def = graph.graph_def,
                 .signatures = declared_signatures(graph, definition),
                 .options = options.session,
                 .tags = graph.meta_info_def.tags,
                 .declared = graph.signature_def,
-                .assets = io::find_assets(folder, graph)};
-  Restore restore{.saver = graph.saver_def, .init_op = init_op_of(graph)};
-  const bool has_saver = !graph.saver_def.restore_op_name.empty();
-  if (needs_checkpoint(graph, definition) || (has_saver && io::has_variables(folder))) {
-    restore.variables.emplace(io::find_variables(folder));
-  }
+                .assets = restore.assets};
   if (own_default) {
     std::erase_if(source.signatures,
                   [](const SignatureInfo& info) { return info.name == default_signature_name; });

@@ -38,7 +38,4 @@ io::SavedModelContents keras_file_as_export(const std::filesystem::path& path);
 /// The signatures of an export.
 std::vector<SignatureInfo> signatures_of(const io::SavedModelContents& contents);
 
-/// Whether the graph is unusable without a checkpoint.
-bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphDef& definition);
-
 }  // namespace tenrill

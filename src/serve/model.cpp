@@ -124,6 +124,12 @@ void Model::save_optimized(const std::filesystem::path& folder) const {
                [&] { tenrill::save_optimized(*loaded().runner, folder); });
 }
 
+void Model::save_frozen(const std::filesystem::path& file, std::string_view name) const {
+  const Signature chosen = name.empty() ? signature() : signature(name);
+  with_context(fmt::format("Model::save_frozen(\"{}\")", file.string()),
+               [&] { tenrill::save_frozen(*loaded().runner, chosen.bound_->info(), file); });
+}
+
 std::vector<std::string> Model::tags() const { return loaded().runner->source().tags; }
 
 std::vector<std::string> Model::devices() const {

@@ -1,8 +1,10 @@
-// Writing an optimised model.
+// Writing an optimised model, as a SavedModel or a frozen graph.
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.h"
+#include "io/atomic_file.h"
 #include "io/model_file.h"
 #include "io/saved_model_writer.h"
 #include "serve/optimizer/optimize.h"
@@ -84,13 +86,76 @@ proto::Map<std::filesystem::path> asset_variables(const io::State& state, const 
   return paths;
 }
 
-}  // namespace
-
-void save_optimized(const Runner& runner, const std::filesystem::path& folder) {
-  const auto [state, settings] = runner.exclusive([](const std::unique_ptr<Engine>& engine) {
+std::pair<io::State, Settings> optimized_state(const Runner& runner) {
+  return runner.exclusive([](const std::unique_ptr<Engine>& engine) {
     if (!engine->is_optimized()) fail(ErrorCode::unimplemented, "it {}", engine->notes().at(0));
     return std::pair(engine->snapshot(), engine->settings());
   });
+}
+
+// Puts the weights into the nodes that read them.
+void embed_weights(Emitted& emitted) {
+  std::erase_if(emitted.graph.node,
+                [&](const proto::NodeDef& node) { return emitted.weights.contains(node.name); });
+  for (proto::NodeDef& node : emitted.graph.node) {
+    const auto weight = emitted.weights.find(node.input.empty() ? "" : node.input[0]);
+    if (weight == emitted.weights.end()) continue;
+    const Tensor& value = weight->second.values.at(0);
+    node = io::make_node(node.name, "Const", {}, {{"dtype", value.dtype()}, {"value", value}});
+  }
+}
+
+// The ends get the signature's names, and all other nodes a prefix that keeps them apart.
+void name_ends(Emitted& emitted, const SignatureInfo& signature) {
+  const Emitted::Ends& ends = emitted.entries.at(0);
+  NewNames names;
+  std::set<std::string> taken;
+  const auto name_end = [&](const std::string& tensor, const std::string& wanted) {
+    std::string name = io::node_name(wanted);
+    while (!taken.insert(name).second) name += '_';
+    names[std::string(proto::source_node(tensor))] = name;
+  };
+  for (std::size_t i = 0; i < ends.inputs.size(); ++i)
+    name_end(ends.inputs[i], signature.inputs[i].name);
+  for (std::size_t i = 0; i < ends.outputs.size(); ++i)
+    name_end(ends.outputs[i], signature.outputs[i].name);
+  std::erase_if(emitted.graph.node,
+                [&](const auto& node) { return node.name == ends.targets.at(0); });
+  const auto renamed = [&](std::string_view old) {
+    const auto found = names.find(old);
+    return found != names.end() ? found->second : fmt::format("tenrill.frozen/{}", old);
+  };
+  for (proto::NodeDef& node : emitted.graph.node) {
+    node.name = renamed(node.name);
+    for (std::string& input : node.input) {
+      const std::string source(proto::source_node(input));
+      input.replace(input.starts_with('^') ? 1 : 0, source.size(), renamed(source));
+    }
+  }
+}
+
+}  // namespace
+
+void save_frozen(const Runner& runner, const SignatureInfo& signature,
+                 const std::filesystem::path& file) {
+  const io::State state = optimized_state(runner).first;
+  const proto::GraphDef definition = io::parse_graph_def(runner.source().graph_def);
+  optimizer::Names kept;
+  for (const auto& [name, path] : asset_variables(state, runner.source())) kept.insert(name);
+  Emitted emitted =
+      optimizer::optimize_portably(optimizer::Outline(definition), state, {&signature, 1}, kept);
+  if (!emitted.resources.empty()) {
+    fail(ErrorCode::unimplemented,
+         "a frozen graph cannot hold tables, assets or variables that change. It needs {}.",
+         quoted_list(emitted.resources));
+  }
+  embed_weights(emitted);
+  name_ends(emitted, signature);
+  io::write_file(file, proto::serialize(emitted.graph));
+}
+
+void save_optimized(const Runner& runner, const std::filesystem::path& folder) {
+  const auto [state, settings] = optimized_state(runner);
   const Source& source = runner.source();
   io::SavedModelContents contents{.assets = asset_variables(state, source)};
   optimizer::Names kept;

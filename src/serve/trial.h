@@ -20,4 +20,7 @@ TuneReport tune(const detail::BoundSignature& signature, const TensorMap& inputs
 
 void save_optimized(const Runner& runner, const std::filesystem::path& folder);
 
+void save_frozen(const Runner& runner, const SignatureInfo& signature,
+                 const std::filesystem::path& file);
+
 }  // namespace tenrill

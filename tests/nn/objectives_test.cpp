@@ -40,7 +40,7 @@ TEST(Losses, AgreeWithKeras) {
 TEST(Metrics, AgreeWithKerasOverSeveralBatches) {
   described::for_each_case(described::suite("metrics"), "metric", [](const Json& test) {
     const nn::Metric metric = described::metric(test["metric"]);
-    EXPECT_EQ(metric.definition().name, test["name"]);
+    EXPECT_EQ(metric.definition().name, test["name"].get<std::string>());
     const auto eager = [&](const std::vector<tr::Tensor>& batch) {
       metric.update_state(
           batch[0], batch[3].defined() ? nn::with_mask(batch[1], batch[3]) : batch[1], batch[2]);

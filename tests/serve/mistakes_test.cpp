@@ -129,8 +129,6 @@ TEST_F(Paths, DamagedOrForeignVariablesAreRefused) {
 TEST_F(Paths, AnotherFormatIsNamedWhateverTheFileIsCalled) {
   const std::vector<std::pair<std::string, std::string_view>> files{
       {read_file(model_path("sharded/model.tflite")), "TensorFlow Lite"},
-      {read_file(model_path("keras/model.keras")), "Keras archive"},
-      {read_file(model_path("keras/model.weights.h5")), "HDF5"},
       // ModelProto { ir_version: 8, producer_name: "pytorch" }
       {"\x08\x08\x12\x07pytorch", "ONNX"},
       {"\x1f\x8b\x08", "gzip"},
@@ -145,6 +143,8 @@ TEST_F(Paths, AnotherFormatIsNamedWhateverTheFileIsCalled) {
     EXPECT_ERROR(tr::Model::from_bytes(file.first), file.second);
   }
   EXPECT_ERROR(tr::Model::load(model_path("checkpoint/ckpt.index")), "part of a checkpoint");
+  EXPECT_ERROR(tr::Model::from_bytes(read_file(model_path("keras/model.keras"))), "Keras archive");
+  EXPECT_ERROR(tr::Model::load(model_path("keras/model.weights.h5")), "weights only");
   EXPECT_ERROR(tr::Model::load(model_path("keras/model/fingerprint.pb")), "Load the folder");
   EXPECT_ERROR(tr::Model::from_bytes(read_file(model_path("keras/model/saved_model.pb"))),
                "Use Model::load");

@@ -7,8 +7,10 @@
 #include <tenrill/base/export.h>
 #include <tenrill/base/shape.h>
 #include <tenrill/core/tensor_map.h>
+#include <tenrill/state/variable.h>
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +40,16 @@ TENRILL_API void save_checkpoint(const std::filesystem::path& path, const Tensor
 /// What `load_checkpoint` would give, sorted by name, without reading the values.
 [[nodiscard]] TENRILL_API std::vector<CheckpointEntry> list_checkpoint(
     const std::filesystem::path& path);
+
+/// Gives each variable the tensor that a checkpoint has under a name: a key, with or without
+/// Python's "/.ATTRIBUTES/VARIABLE_VALUE", or else the name of one variable in Python. If one is
+/// missing or does not fit, none changes.
+TENRILL_API void restore_by_name(const std::filesystem::path& path,
+                                 const std::map<std::string, Variable>& variables);
+
+/// As above, by the variables' own names.
+TENRILL_API void restore_by_name(const std::filesystem::path& path,
+                                 const std::vector<Variable>& variables);
 
 /// Options of `CheckpointManager`.
 struct CheckpointManagerOptions {

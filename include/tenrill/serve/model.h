@@ -98,6 +98,11 @@ class TENRILL_API Model {
   /// that an earlier call did not write.
   void save_optimized(const std::filesystem::path& folder) const;
 
+  /// Writes one signature, by default the default one, as a GraphDef with its weights in it. The
+  /// nodes of its inputs and outputs have their names. Throws if it needs a table, an asset or a
+  /// variable that changes, or if the model runs as it was saved.
+  void save_frozen(const std::filesystem::path& file, std::string_view signature = {}) const;
+
   /// What was done to make it fast, and why, a line each. The wording is for people, and may
   /// change.
   [[nodiscard]] std::vector<std::string> explain() const;

@@ -7,7 +7,6 @@
 #include <tenrill/graph/graph.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/fail.h"
 #include "core/thread_state.h"
@@ -19,13 +18,6 @@
 namespace tenrill {
 namespace io {
 namespace {
-
-// Users' names can have any text in them, and nodes' cannot.
-std::string node_name(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return c >= 128 || (std::isalnum(c) == 0 && c != '/'); }, '_');
-  return name.empty() || name[0] == '_' || name[0] == '/' ? "n" + name : name;
-}
 
 bool writes_a_table(const Graph& graph) {
   return std::ranges::any_of(graph.functions(), [](const Function& function) {

@@ -9,6 +9,7 @@
 #include "capi/host_op.h"
 #include "core/op.h"
 #include "function/loop.h"
+#include "graph/function_state.h"
 #include "io/resources.h"
 
 namespace tenrill::io {
@@ -92,13 +93,8 @@ class Library {
   // Without the conditions and bodies that were replaced.
   [[nodiscard]] std::vector<FunctionDef> release() {
     for (const auto& [name, function] : functions_) {
-      for (const NodeDef& node : function.node_def) {
-        replaced_.erase(node.op);
-        for (const auto& [key, value] : node.attr) {
-          for (const auto& callee : value.list ? value.list->func : value.func)
-            replaced_.erase(callee.name);
-        }
-      }
+      for_each_reference(function.node_def,
+                         [&](const std::string& used) { replaced_.erase(used); });
     }
     std::vector<FunctionDef> kept;
     for (auto& [name, function] : functions_) {

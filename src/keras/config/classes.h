@@ -41,8 +41,9 @@ Class<Base> made_by(auto make, const std::array<const char*, sizeof...(Arguments
   const auto read = [make, names](Fields& fields) -> Base {
     Options options;
     for_each_option<Options>([&](const char* key, auto at) { fields.optional(key, options.*at); });
-    [[maybe_unused]] const char* const* name = names.data();
-    const std::tuple<Arguments...> arguments{fields.required<Arguments>(*name++)...};
+    const auto arguments = [&]<std::size_t... Position>(std::index_sequence<Position...>) {
+      return std::tuple<Arguments...>{fields.required<Arguments>(names[Position])...};
+    }(std::index_sequence_for<Arguments...>());
     fields.finish();
     if constexpr (has_options) {
       return std::apply(make, std::tuple_cat(arguments, std::tie(options)));

@@ -107,6 +107,9 @@ T value_from(const Json& value, std::string_view key, Fields& owner) {
   } else if constexpr (std::same_as<T, nn::Borders>) {
     return borders_from(value);
   } else if constexpr (OneOf<T, Value, Tensor>) {
+    if constexpr (std::same_as<T, Value>) {
+      if (value.is_number()) return value.get<double>();
+    }
     return constant_from(value);
   } else if constexpr (std::same_as<T, TextFunction>) {
     fail("it is not one of Keras's options");

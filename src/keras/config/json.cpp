@@ -1,11 +1,13 @@
 #include "keras/config/json.h"
 
 #include <tenrill/base/limits.h>
+#include <tenrill/core/eager_scope.h>
 
 #include <array>
 #include <cmath>
 #include <limits>
 
+#include "core/tensor_state.h"
 #include "ops/common.h"
 
 namespace tenrill::keras {
@@ -175,8 +177,11 @@ Tensor constant_from(const Json& value) {
   DType dtype = DType::boolean;
   collect(lists, sizes, numbers, dtype);
   if (is_array) dtype = dtype_named(member(member(value, "config"), "dtype"));
-  return ops::convert(Tensor::copy(numbers, sizes),
-                      dtype == DType::float64 ? DType::float32 : dtype);
+  const EagerScope eagerly;
+  Tensor constant =
+      ops::convert(Tensor::copy(numbers, sizes), dtype == DType::float64 ? DType::float32 : dtype);
+  TensorAccess::state(constant).make_constant_everywhere();
+  return constant;
 }
 
 Json sizes_json(const Shape& shape) {

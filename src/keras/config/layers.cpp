@@ -131,6 +131,7 @@ Json built_in_config(const nn::Layer& layer, const nn::Recipe& recipe, Writing& 
     if (config["data_format"] != "channels_last") fail("Keras has no data_format for it");
     config.erase("data_format");
   }
+  if (kind == "Rescaling") config.emplace("offset", 0);
   if (kind == "TextVectorization") settle_text_config(layer, config);
   if (kind == "Bidirectional") {
     const std::vector<nn::Layer> parts = layer.layers();
@@ -201,7 +202,10 @@ Json entry_of(const nn::Layer& layer, Writing& writing) {
   });
   writing.within = outer;
   entry["config"]["name"] = layer.name();
-  entry["config"]["trainable"] = layer.trainable();
+  entry["config"].erase("trainable");
+  // Those layers of Keras's refuse the key.
+  if (!layer.trainable() && !layer.kind().starts_with("SpatialDropout"))
+    entry["config"]["trainable"] = false;
   entry["shared_object_id"] = number;
   return entry;
 }

@@ -240,6 +240,7 @@ T object_from(const Json& value, Reading& reading) {
   const std::string given = is_named ? function_name(value) : class_of(value);
   Fields fields(is_named ? Json() : member(value, "config"), reading,
                 fmt::format("the {} {}", noun, given));
+  if (is_named) fields.left["name"] = given;
   const auto found = classes.find(settle_older_forms(given, fields));
   const bool is_foreign = !is_named && value.contains("module") &&
                           !text_at(value, "registered_name").empty() &&

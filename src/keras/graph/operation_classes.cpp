@@ -193,7 +193,8 @@ void add_reductions(Table& table) {
         return sqrt(var(x, {over.axis, over.keepdims}));
       },
       floats);
-  for (const auto& [name, run] : {std::pair("numpy.Argmax", argmax), {"numpy.Argmin", argmin}}) {
+  for (const auto& [name, run] :
+       {std::make_pair("numpy.Argmax", &argmax), {"numpy.Argmin", &argmin}}) {
     add(table, name, "", "x ; axis keepdims", [find = run](In in) {
       return ops::convert(find(in.tensor(), {in.integer("axis"), in["keepdims"] == true}),
                           DType::int32);

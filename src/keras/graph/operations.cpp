@@ -1,5 +1,7 @@
 #include "keras/graph/operations.h"
 
+#include <tenrill/core/eager_scope.h>
+
 #include <sstream>
 
 #include "keras/graph/calls.h"
@@ -167,6 +169,7 @@ std::pair<Tensor, Tensor> Operands::pair(std::string_view a, std::string_view b)
 ops::Ints Operands::integers(std::string_view name) const {
   const Json& value = (*this)[name];
   if (value.is_null()) fail("it lacks \"{}\"", name);
+  const EagerScope eagerly;
   const Tensor numbers = with_context(name, [&] { return constant_from(value); });
   if (ops::is_floating(numbers.dtype()))
     fail("{} is {}; expected whole numbers", name, shown(value));

@@ -41,10 +41,11 @@ class Copy {
     for (const Symbol& input : model.inputs()) {
       const Shape shape = input.shape();
       const bool is_own = SymbolAccess::node(input).inputs.empty();
-      inputs.push_back(copies_[key_of(input)] = nn::Input(
-                           Shape::from_dims(shape.dims().subspan(1)),
-                           {shape[0], input.dtype(),
-                            is_own ? nn::name_of(input) : free_name(nn::name_of(input))}));
+      inputs.push_back(
+          copies_[key_of(input)] = nn::Input(
+              Shape::from_dims(shape.dims().subspan(1)),
+              {shape[0], input.dtype(),
+               is_own ? nn::name_of(input) : nn::claim_name(nn::name_of(input), names_)}));
     }
     const nn::Wiring wiring(model.inputs(), model.outputs());
     for (const Node* call : wiring.calls()) {
@@ -74,17 +75,12 @@ class Copy {
     return {&SymbolAccess::node(symbol), SymbolAccess::index(symbol)};
   }
 
-  std::string free_name(std::string name) {
-    while (!names_.insert(name).second) name += '_';
-    return name;
-  }
-
   void replace(Symbol& symbol) const {
     if (symbol.defined()) symbol = copies_.at(key_of(symbol));
   }
 
   void shield(Symbol& symbol, const nn::Layer& attention) {
-    const nn::Rescaling copy(1, {.name = free_name(attention.name() + "_input")});
+    const nn::Rescaling copy(1, {.name = nn::claim_name(attention.name() + "_input", names_)});
     symbol = SymbolAccess::outputs_of({copy, {symbol}, {}, {{DType::float32, symbol.shape()}}})[0];
   }
 

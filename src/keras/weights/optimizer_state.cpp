@@ -43,11 +43,9 @@ std::vector<Names> slot_groups(const std::string& kind, const Json& config) {
 // The keys of `Optimizer::state`, in the list's order.
 Names state_keys(const nn::Optimizer& optimizer, const Json& config, Dialect dialect,
                  std::size_t weights) {
-  const bool is_nadam = optimizer.kind() == "Nadam";
   Names keys{"iterations"};
   if (dialect == Dialect::keras_3 && !member(config, "learning_rate").is_object())
     keys.emplace_back("learning_rate");
-  if (dialect == Dialect::before_2_11 && is_nadam) keys.emplace_back("u_product");
   for (const Names& group : slot_groups(optimizer.kind(), config)) {
     for (std::size_t i = 0; i < weights * group.size(); ++i) {
       const bool alternates = dialect != Dialect::before_2_11;
@@ -55,7 +53,7 @@ Names state_keys(const nn::Optimizer& optimizer, const Json& config, Dialect dia
                                  group[alternates ? i % group.size() : i / weights]));
     }
   }
-  if (dialect == Dialect::keras_3 && is_nadam) keys.emplace_back("u_product");
+  if (dialect == Dialect::keras_3 && optimizer.kind() == "Nadam") keys.emplace_back("u_product");
   return keys;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "nn/layer_state.h"
-#include "nn/node.h"
 #include "nn/training/plan.h"
 
 namespace tenrill::nn {
@@ -15,8 +14,8 @@ std::vector<InputSpec> own_inputs(const Model& model) {
   std::vector<InputSpec> inputs;
   inputs.reserve(state.first_inputs.size());
   for (const std::string& name : input_names(model)) {
-    const Symbol& input = state.inputs[inputs.size()];
-    inputs.push_back({name, input.dtype(), input.shape()});
+    const auto& [dtype, shape] = state.first_inputs[inputs.size()];
+    inputs.push_back({name, dtype, shape});
   }
   if (!inputs.empty()) return inputs;
   if (!model.built()) {

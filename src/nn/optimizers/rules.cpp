@@ -105,7 +105,7 @@ UpdateRule rmsprop_rule(const RMSpropOptions& options) {
   Arguments("RMSprop").fraction("rho", options.rho);
   Arguments("RMSprop").fraction("momentum", options.momentum);
   std::vector<SlotKind> slots{{"velocity"}, {"momentum"}};
-  if (options.centered) slots.insert(slots.begin() + 1, {"average_gradient"});
+  if (options.centered) slots.insert(slots.begin(), {"average_gradient"});
   return {.slots = slots, .begin = [=](const Moment& now) {
             return fused(options.centered ? "CenteredRMSProp" : "RMSProp", slots.size(),
                          {now.rate, now.number(options.rho), now.number(options.momentum),

@@ -78,7 +78,8 @@ Tensors in_order_of(const data::Item& item, const char* what, std::size_t count,
 
 Names label_names(const Model& model, const Plan& plan) {
   Names names;
-  if (LayerAccess::state(model).outputs.empty()) return names;
+  const LayerState& state = LayerAccess::state(model);
+  if (state.outputs.empty() && state.output_names.empty()) return names;
   for (const Target& target : plan.targets) names.push_back(target.name);
   return names;
 }
@@ -129,7 +130,7 @@ Batch Batch::with(const Tensors& tensors) const {
       {tensors.begin(), first_label}, {first_label, first_weight}, {first_weight, tensors.end()}};
 }
 
-Batch Layout::batch_of(const data::Item& item) const {
+Batch BatchLayout::batch_of(const data::Item& item) const {
   return {tensors_at(item, inputs), tensors_at(item, labels), tensors_at(item, weights)};
 }
 
@@ -152,7 +153,7 @@ Batch labelled(Tensors inputs, const Model& model, const Plan& plan, const data:
   return batch;
 }
 
-Layout input_layout(const Model& model, const data::Item& item) {
+BatchLayout input_layout(const Model& model, const data::Item& item) {
   Dealer dealer(item);
   const Names inputs = input_names(model);
   if (Positions found = dealer.by_name(inputs); !found.empty()) return {found};
@@ -160,7 +161,8 @@ Layout input_layout(const Model& model, const data::Item& item) {
   return {dealer.take("inputs", input_count(model, item.size()), inputs)};
 }
 
-void find_labels(Layout& layout, const Model& model, const Plan& plan, const data::Item& item) {
+void find_labels(BatchLayout& layout, const Model& model, const Plan& plan,
+                 const data::Item& item) {
   Dealer dealer(item, layout.inputs);
   const std::size_t count = plan.output_count == 0 ? dealer.left().size() : plan.targets.size();
   layout.labels = dealer.take("labels", count, label_names(model, plan));

@@ -22,7 +22,7 @@ struct Batch {
 };
 
 /// The positions of a batch's parts in the items of a dataset.
-struct Layout {
+struct BatchLayout {
   std::vector<std::size_t> inputs;
   std::vector<std::size_t> labels = {};
   std::vector<std::size_t> weights = {};
@@ -37,9 +37,9 @@ Batch labelled(Tensors inputs, const Model& model, const Plan& plan, const data:
                const data::Item& sample_weight);
 
 /// Where the model's inputs are in items like this one.
-Layout input_layout(const Model& model, const data::Item& item);
+BatchLayout input_layout(const Model& model, const data::Item& item);
 /// Adds where the labels and the weights are.
-void find_labels(Layout& layout, const Model& model, const Plan& plan, const data::Item& item);
+void find_labels(BatchLayout& layout, const Model& model, const Plan& plan, const data::Item& item);
 
 /// Throws if a label is out of its loss's range.
 void check_labels(const Batch& batch, const Plan& plan);

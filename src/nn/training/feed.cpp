@@ -97,7 +97,7 @@ Feed::Feed(Use use, const data::Dataset& batches)
   auto items = items_of(batches, use_.pass);
   const std::optional<data::Item> item = items();
   if (!item) fail("the dataset has no batches");
-  Layout layout = input_layout(use_.model, *item);
+  BatchLayout layout = input_layout(use_.model, *item);
   const auto promise = [&] {
     promised_.clear();
     for (const auto* part : {&layout.inputs, &layout.labels, &layout.weights}) {

@@ -11,13 +11,6 @@
 namespace tenrill::nn {
 namespace {
 
-// `name`, or else the first of "name_1", "name_2"... that is not taken.
-std::string claim_name(const std::string& name, std::set<std::string>& taken) {
-  std::string unique = name;
-  for (int i = 1; !taken.insert(unique).second; ++i) unique = fmt::format("{}_{}", name, i);
-  return unique;
-}
-
 void require_outputs(const char* what, const auto& by_name, const std::vector<std::string>& names) {
   for (const auto& [name, value] : by_name) {
     if (std::ranges::count(names, name) > 0) continue;
