@@ -18,8 +18,10 @@ build:
 	cmake --build --preset default
 
 demo: build
+	@scripts/install-packages.sh demo
 	cmake --build --preset demo
-	build/bin/classify examples/demo/model examples/demo/samples.npz
+	build/bin/train build/demo-model
+	build/bin/classify build/demo-model examples/demo/samples.npz
 
 # Python comes before CMake, so that a failure does not leave build/ wanting it for `make build`.
 test:

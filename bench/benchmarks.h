@@ -26,6 +26,8 @@ void dataset_memory();
 void training();
 void training_memory();
 void one_trainer();
+void keras_files();
+void one_keras_file();
 void compile();
 
 inline constexpr const char* demo_model = TENRILL_SOURCE_DIR "/examples/demo/model";

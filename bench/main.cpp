@@ -27,6 +27,8 @@ int main(int argc, char** argv) try {
                                               {"training", bench::training},
                                               {"training-memory", bench::training_memory},
                                               {"one-trainer", bench::one_trainer},
+                                              {"keras-files", bench::keras_files},
+                                              {"one-keras-file", bench::one_keras_file},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {
     std::fputs("usage: benchmarks NAME, one of:", stderr);

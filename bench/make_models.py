@@ -1,4 +1,4 @@
-"""Writes the models that `benchmarks serving` measures beside the third-party ones.
+"""Writes the models that the benchmarks measure beside the third-party ones.
 
 Each goes into FOLDER/NAME, laid out as those are. Every model that TensorFlow Lite converts also
 gets a FOLDER/NAME.tflite.
@@ -27,8 +27,15 @@ def transformer() -> keras.Model:
 
 
 def mobilenet() -> keras.Model:
-    """MobileNetV2, with statistics that keep its random weights' signal from fading to zero."""
-    model = keras.applications.MobileNetV2(weights=None)
+    return calibrated(keras.applications.MobileNetV2(weights=None))
+
+
+def resnet() -> keras.Model:
+    return calibrated(keras.applications.ResNet50(weights=None))
+
+
+def calibrated(model: keras.Model) -> keras.Model:
+    """With statistics that keep its random weights' signal from fading to zero."""
     for layer in model.layers:
         if isinstance(layer, layers.BatchNormalization):
             layer.momentum = 0.0
@@ -50,6 +57,8 @@ def export(build: Callable[[], keras.Model], folder: Path) -> None:
     shape, dtype = model.input.shape, model.input.dtype
     signature = [tf.TensorSpec(shape, dtype, "x")]
     model.export(str(folder / "model"), input_signature=signature, verbose=False)
+    if build is not gigabyte:
+        model.save(folder / "model.keras")
     (folder / "cases").mkdir(exist_ok=True)
     x = np.random.default_rng(1).random((1, *shape[1:])).astype(dtype)
     np.savez(folder / "cases/serving_default.in.npz", x=x)
@@ -69,13 +78,13 @@ def convert(model: Path, output: Path) -> None:
 def main() -> None:
     """Does what is not yet done."""
     folder = Path(sys.argv[1])
-    for build in (transformer, mobilenet, gigabyte):
+    for build in (transformer, mobilenet, resnet, gigabyte):
         if not (folder / build.__name__ / "cases/serving_default.in.npz").exists():
             export(build, folder / build.__name__)
     for root in map(Path, sys.argv[1:]):
         for case in root.glob("*/cases/serving_default.in.npz"):
             name = case.parents[1].name
-            if name != "gigabyte" and not (folder / f"{name}.tflite").exists():
+            if name not in ("resnet", "gigabyte") and not (folder / f"{name}.tflite").exists():
                 convert(root / name / "model", folder / f"{name}.tflite")
 
 

@@ -89,6 +89,17 @@ double resident_megabytes() {
   return pages * getpagesize() / 1e6;
 }
 
+// getrusage would count what the parent had before this program started.
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024 / 1e6;
+}
+
 void report_growth(std::string_view name, const Work& work, std::size_t warm_up,
                    std::size_t count) {
   for (std::size_t i = 0; i < warm_up; ++i) work();

@@ -47,6 +47,9 @@ void heading(std::string_view title, std::string_view subject, std::string_view 
 /// The memory that this process has resident now.
 double resident_megabytes();
 
+/// The most that it has had resident.
+double peak_megabytes();
+
 /// Prints by how much resident memory grows over `count` runs of `work`, after `warm_up` runs.
 void report_growth(std::string_view name, const Work& work, std::size_t warm_up, std::size_t count);
 

@@ -14,6 +14,8 @@ struct TestModel {
   std::filesystem::path folder;
 
   [[nodiscard]] std::filesystem::path saved() const { return folder / "model"; }
+  /// Only make_models.py writes one.
+  [[nodiscard]] std::filesystem::path keras_file() const { return folder / "model.keras"; }
   [[nodiscard]] tenrill::TensorMap inputs() const;
   /// What `tenrill optimize` makes of it. It is tuned once, and kept.
   [[nodiscard]] std::filesystem::path optimized() const;

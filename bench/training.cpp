@@ -1,7 +1,6 @@
 // `fit` on Fashion-MNIST, beside Keras's in trainer.py.
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 #include <tenrill/tenrill.h>
 
 #include <iostream>
@@ -79,12 +78,6 @@ Child start_keras(const Network& network, int steps_per_execution, const std::st
   command.insert(command.end(),
                  {TENRILL_PYTHON, "-B", script, network.name, std::to_string(steps_per_execution)});
   return Child(command);
-}
-
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) / 1000;
 }
 
 struct Footprint {

@@ -1,6 +1,6 @@
 # Programs that use tenrill as an outside project would.
 
-foreach(path demo/classify gradients/linear_regression gradients/physics_informed
+foreach(path demo/classify demo/train gradients/linear_regression gradients/physics_informed
              gradients/recurrent_loop training/classify_text training/fashion_mnist)
   cmake_path(GET path FILENAME name)
   add_executable(${name} ${path}.cpp)

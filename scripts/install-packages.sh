@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs those Debian packages of the given groups that are missing.
 #
-# usage: install-packages.sh (build | test | lint)...
+# usage: install-packages.sh (build | demo | test | lint)...
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/lib/common.sh"
 
@@ -9,6 +9,7 @@ declare -A groups=(
   [build]="g++ make cmake ninja-build patchelf curl ca-certificates
     libfmt-dev libprotozero-dev libzip-dev libhdf5-dev
     libdlpack-dev nlohmann-json3-dev libcli11-dev"
+  [demo]="dataset-fashion-mnist"
   # GoogleTest, the examples' data, and what the outside projects of tests/package need.
   [test]="libgtest-dev libgmock-dev dataset-fashion-mnist
     git libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev
@@ -16,7 +17,7 @@ declare -A groups=(
   [lint]="git clang-format-19 clang-tidy-19 shellcheck"
 )
 
-(($#)) || die "usage: install-packages.sh (build | test | lint)..."
+(($#)) || die "usage: install-packages.sh (build | demo | test | lint)..."
 wanted=()
 for group; do
   [[ -v groups[$group] ]] || die "no package group \"$group\"; there are: ${!groups[*]}"

@@ -1,4 +1,4 @@
-// Classifies pictures of clothes with a SavedModel that Keras exported.
+// Classifies pictures of clothes with a SavedModel, from Keras or from train.cpp.
 
 #include <tenrill/tenrill.h>
 

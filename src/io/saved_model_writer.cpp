@@ -122,10 +122,14 @@ void add_init_op(proto::MetaGraphDef& meta_graph, Nodes& nodes, const std::strin
                  const SavedModelContents& contents, const fs::path& folder) {
   std::vector<std::string> writers;
   if (!contents.assets.empty()) fs::create_directory(folder / "assets");
+  std::map<fs::path, std::string> copies;
   for (const auto& [variable, path] : contents.assets) {
-    std::string name = path.filename();
-    while (fs::exists(folder / "assets" / name)) name.insert(0, "_");
-    fs::copy(path, folder / "assets" / name, fs::copy_options::recursive);
+    std::string& name = copies[path];
+    if (name.empty()) {
+      name = path.filename();
+      while (fs::exists(folder / "assets" / name)) name.insert(0, "_");
+      fs::copy(path, folder / "assets" / name, fs::copy_options::recursive);
+    }
     const std::string node = fmt::format("{}asset{}", scope, writers.size());
     add_constant(nodes, node, tensor(name));
     nodes.push_back(writer_of(contents.state.at(variable), node + "/write", {node}));

@@ -124,8 +124,8 @@ void Model::save_optimized(const std::filesystem::path& folder) const {
                [&] { tenrill::save_optimized(*loaded().runner, folder); });
 }
 
-void Model::save_frozen(const std::filesystem::path& file, std::string_view name) const {
-  const Signature chosen = name.empty() ? signature() : signature(name);
+void Model::save_frozen(const std::filesystem::path& file, std::string_view signature) const {
+  const Signature chosen = signature.empty() ? this->signature() : this->signature(signature);
   with_context(fmt::format("Model::save_frozen(\"{}\")", file.string()),
                [&] { tenrill::save_frozen(*loaded().runner, chosen.bound_->info(), file); });
 }

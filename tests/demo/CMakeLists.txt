@@ -1,4 +1,5 @@
-tenrill_python_test(demo_test ${CMAKE_CURRENT_SOURCE_DIR}/demo_test.py $<TARGET_FILE:classify>)
+tenrill_python_test(demo_test ${CMAKE_CURRENT_SOURCE_DIR}/demo_test.py $<TARGET_FILE:classify>
+                    $<TARGET_FILE:train>)
 set_tests_properties(demo_test PROPERTIES LABELS core)
 
 # Each exits with 0 only if it has learnt its task.

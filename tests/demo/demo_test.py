@@ -1,18 +1,19 @@
 """The demo prints what Python makes of its samples.
 
-usage: demo_test.py CLASSIFY
+usage: demo_test.py CLASSIFY TRAIN
 """
 
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
 
 DEMO = Path(__file__).parents[2] / "examples/demo"
-CLASSIFY = sys.argv.pop(1)
+CLASSIFY, TRAIN = sys.argv.pop(1), sys.argv.pop(1)
 
 
 def classify(*arguments):
@@ -34,6 +35,14 @@ class DemoTest(unittest.TestCase):
         # They are printed to one decimal.
         np.testing.assert_allclose(np.float64(confidences), 100 * expected.max(axis=1), atol=0.06)
         self.assertIn(f"\n{(best == labels).sum()} of {len(labels)} right", result.stdout)
+
+    def test_serves_what_it_trains(self):
+        with tempfile.TemporaryDirectory() as folder:
+            log = subprocess.run([TRAIN, folder], capture_output=True, text=True, check=True)
+            result = classify(folder, DEMO / "samples.npz")
+        accuracy = re.findall(r"val_accuracy: ([\d.]+)", log.stdout + log.stderr)[-1]
+        self.assertGreater(float(accuracy), 0.85)
+        self.assertRegex(result.stdout, r"\n[678] of 8 right")
 
     def test_reports_a_missing_model(self):
         result = classify(DEMO / "no such model", DEMO / "samples.npz")

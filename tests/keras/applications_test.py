@@ -8,8 +8,8 @@ from harness import RANDOM, TESTS_ALL, PeerTest, call, input_names, normal
 import keras
 
 QUICK = ["MobileNetV3Small"]
-OTHERS = """MobileNetV2 ResNet50 EfficientNetB0 EfficientNetV2B0 DenseNet121 Xception InceptionV3 VGG16
-ConvNeXtTiny"""
+OTHERS = """MobileNetV2 ResNet50 EfficientNetB0 EfficientNetV2B0 DenseNet121 Xception
+InceptionV3 VGG16 ConvNeXtTiny"""
 
 
 def prepared(name):
@@ -22,12 +22,13 @@ def prepared(name):
             layer.momentum = 0.0
         if type(layer).__name__ == "LayerScale":
             layer.gamma.assign(normal(*layer.gamma.shape) * 0.3)
+    for weight in model.weights:
+        if weight.name in ("bias", "beta"):
+            weight.assign(normal(*weight.shape) * 0.05)
     model(images, training=True)
     for weight in model.weights:
-        if weight.name in ("bias", "beta", "moving_mean"):
-            weight.assign_add(normal(*weight.shape) * 0.05)
-        elif weight.name == "moving_variance":
-            weight.assign(weight * RANDOM.uniform(1, 1.5, weight.shape).astype(np.float32) + 0.1)
+        if weight.name == "moving_variance":
+            weight.assign(weight * RANDOM.uniform(1, 1.5, weight.shape).astype(np.float32))
     return model, images
 
 

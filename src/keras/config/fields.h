@@ -10,7 +10,7 @@ namespace tenrill::keras {
 class Fields {
  public:
   /// `path` is where its weights are.
-  Fields(const Json& config, Reading& reading, std::string title, std::string path = "");
+  Fields(const Json& config, Reading& load, std::string name, std::string place = "");
 
   /// Throws if it is missing or wrong.
   template <class T>

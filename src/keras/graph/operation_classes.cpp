@@ -161,7 +161,7 @@ void add_with_options(Table& table) {
   add(table, "numpy.Matmul", "linalg.matmul",
       "x1|a x2|b ; !transpose_a !transpose_b !adjoint_a !adjoint_b !a_is_sparse !b_is_sparse "
       "!output_type",
-      [](In in) { return std::apply([](auto... x) { return matmul(x...); }, in.pair()); });
+      [](In in) { return std::apply([](const auto&... x) { return matmul(x...); }, in.pair()); });
   add(table, "numpy.Dot", "", "x1 x2", [](In in) { return std::apply(dot, in.pair()); });
   add(table, "numpy.Einsum", "", "operands ; subscripts",
       [](In in) { return einsum(function_name(in["subscripts"]), in.tensors("operands")); });
@@ -290,12 +290,15 @@ void add_rearranging(Table& table) {
       "x ; size interpolation antialias !crop_to_aspect_ratio !pad_to_aspect_ratio fill_mode "
       "fill_value data_format",
       [](In in) {
-        const nn::Layout layout(nn::Arguments("Resize"), function_name(in["data_format"]));
+        const auto word = [&](const char* name, const char* otherwise) {
+          return in[name].is_null() ? otherwise : function_name(in[name]);
+        };
+        const nn::Layout layout(nn::Arguments("Resize"), word("data_format", "channels_last"));
         const ops::Ints size = in.integers("size");
         if (size.size() != 2) fail("size is {}; expected a height and a width", shown(in["size"]));
         return layout.from_last(image::resize(
             layout.to_last(in.tensor()), size[0], size[1],
-            {.method = function_name(in["interpolation"]), .antialias = in["antialias"] == true}));
+            {.method = word("interpolation", "bilinear"), .antialias = in["antialias"] == true}));
       });
 }
 

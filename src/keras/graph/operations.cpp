@@ -119,6 +119,17 @@ Json named_values(const OperationClass& operation, const Json& entry, const Json
     // There it is the parts' sizes, and here the places between them.
     if (function == "split" && values["indices_or_sections"].is_array())
       fail("tf.split by sizes is not supported");
+    // It has a constant as bare lists, which Keras 3 does not take for a tensor.
+    for (const char* name : {"x", "x1", "x2", "condition"}) {
+      if (!member(values, name).is_array()) continue;
+      Json tensors = Json::array();
+      Json lists = values[name];
+      number_inputs(lists, tensors);
+      if (!tensors.empty()) continue;
+      values[name] = {
+          {"class_name", "__tensor__"},
+          {"config", {{"value", lists}, {"dtype", to_string(constant_from(lists).dtype())}}}};
+    }
   }
   return values;
 }
