@@ -82,10 +82,7 @@ Tensors trace_custom(const Tensors& arguments, const Tensors& results,
 std::vector<Gradient> identity_n_gradient(const RecordedOp& op) {
   std::vector<Gradient> results = passed_on(op);
   const Attributes& attributes = RecordedOpAccess::call(op).attributes;
-  if (!attributes.contains(backward_function)) {
-    if (!attributes.contains("_gradient_op_type")) return results;
-    fail(ErrorCode::unimplemented, "it has a custom gradient from Python, which is not supported");
-  }
+  if (!attributes.contains(backward_function)) return results;
   const auto first = static_cast<std::size_t>(op.attribute(result_count).as<std::int64_t>());
   const auto count =
       static_cast<std::size_t>(op.attribute(argument_count_attribute).as<std::int64_t>());

@@ -95,11 +95,16 @@ Tensor padded_input(const Convolution& c) {
 // What `kernel` gives, in the result's shape: for an empty batch, oneDNN gives the input's.
 template <class Work>
 Tensor shaped(const Convolution& c, const Dim& channels, Work kernel) {
-  Dims sizes = {dim(c.x, 0)};
-  if (sizes[0].value() > 0) return convert(kernel(), c.dtype);
+  const std::int64_t batch = c.x.shape()[0];
+  if (batch > 0) return convert(kernel(), c.dtype);
+  Dims sizes;
   for (std::size_t i = 0; i < c.count; ++i) sizes.push_back(c.slide(i).output);
   sizes.push_back(channels);
-  return convert(with_dims(sizes[0].is(0) ? c.x : kernel(), sizes), c.dtype);
+  // Where Reshape can work out the batch, no op has to read it.
+  const bool is_implied =
+      batch != 0 && std::ranges::all_of(sizes, [](const Dim& size) { return size.value() > 0; });
+  sizes.insert(sizes.begin(), is_implied ? Dim(-1) : dim(c.x, 0));
+  return convert(with_dims(batch == 0 ? c.x : kernel(), sizes), c.dtype);
 }
 
 // For the kernels that cannot dilate or stride: each phase of the dilation becomes a batch of its

@@ -97,7 +97,7 @@ class FineTuning(PeerTest):
         )
         tf.saved_model.save(module, str(self.folder / "custom"), module.reverse)
         words = ["gradients", "custom", self.put("x.npz", [normal(2)]), "slopes.npz"]
-        self.assert_refused(words, "custom gradient from Python")
+        self.assert_refused(words, "without that custom gradient")
 
     @unittest.skipUnless(SHARED.is_dir(), "there are no third-party models")
     def test_third_party_models(self):

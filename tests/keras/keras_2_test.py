@@ -55,6 +55,7 @@ class Keras2(PeerTest):
             *(tf.reduce_mean(x, axis=[1], keepdims=True), tf.concat([x, tf.exp(x)], 1)),
             *(tf.cast(x > 0, tf.float32), tf.transpose(x, [0, 2, 1]), tf.expand_dims(x, 1)),
             *(tf.clip_by_value(x, 0, 1), tf.pad(x, [[0, 0], [1, 1], [0, 2]]), tf.split(x, 2, 2)[1]),
+            tf.pad(x, [[0, 0], [1, 1], [0, 2]], "REFLECT"),
             *(tf.nn.softmax(x), tf.matmul(x, tf.constant(normal(4, 2)))),
         ]
         inputs = [normal(2, 3, 4)]

@@ -235,10 +235,9 @@ Tensor padded(In in) {
     widths.emplace_back(ends[2 * i % ends.size()], ends[(2 * i + 1) % ends.size()]);
   const std::size_t mode = nn::Arguments("Pad").one_of(
       "mode", in["mode"].is_null() ? "constant" : function_name(in["mode"]),
-      {"constant", "reflect", "symmetric", "CONSTANT", "REFLECT", "SYMMETRIC"});
-  PadOptions options{
-      std::array{PadMode::constant, PadMode::reflect, PadMode::symmetric}.at(mode % 3)};
-  if (mode % 3 == 0 && !in["constant_values"].is_null())
+      {"constant", "reflect", "symmetric"});
+  PadOptions options{std::array{PadMode::constant, PadMode::reflect, PadMode::symmetric}.at(mode)};
+  if (mode == 0 && !in["constant_values"].is_null())
     options.value = ops::convert(in.tensor("constant_values"), x.dtype());
   return pad(x, widths, options);
 }

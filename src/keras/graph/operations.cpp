@@ -2,6 +2,7 @@
 
 #include <tenrill/core/eager_scope.h>
 
+#include <cctype>
 #include <sstream>
 
 #include "keras/graph/calls.h"
@@ -116,6 +117,12 @@ Json named_values(const OperationClass& operation, const Json& entry, const Json
   if (is_of_keras_2(entry)) {
     const std::string function = text_at(entry["config"], "function");
     if (function == "nn.gelu") values.emplace("approximate", false);
+    if (std::string mode = text_at(values, "mode"); !mode.empty()) {
+      for (char& letter : mode)
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+      if (mode != "constant") values.erase("constant_values");
+      values["mode"] = mode;
+    }
     // There it is the parts' sizes, and here the places between them.
     if (function == "split" && values["indices_or_sections"].is_array())
       fail("tf.split by sizes is not supported");

@@ -43,29 +43,40 @@ std::vector<SpatialPadding::Ends> ends_of(const Arguments& check, const Borders&
   return ends;
 }
 
-using ChangeEnds = Tensor (*)(const Tensor&, std::int64_t axis, const SpatialPadding::Ends&);
+using AllEnds = std::vector<SpatialPadding::Ends>;
+using ChangeEnds = Tensor (*)(const Tensor&, const Layout&, const AllEnds&);
 
 Blueprint at_borders(const char* stem, int axes, const Borders& borders,
                      const LayoutOptions& options, ChangeEnds change) {
   const Arguments check(kind_over(stem, axes));
   const Layout layout(check, options.data_format);
   const auto ends = ends_of(check, borders, static_cast<std::size_t>(axes));
-  return rearranging(check.kind(), options.name, computing_at_rank(axes + 2, [=](Tensor x) {
-                       for (std::size_t i = 0; i < ends.size(); ++i)
-                         x = change(x, layout.spatial_axis(i), ends[i]);
-                       return x;
+  return rearranging(check.kind(), options.name, computing_at_rank(axes + 2, [=](const Tensor& x) {
+                       return change(x, layout, ends);
                      }));
 }
 
-Tensor zero_padded(const Tensor& x, std::int64_t axis, const SpatialPadding::Ends& ends) {
-  return ops::pad_along(x, axis, ends.before, ends.after);
+// In one op, which the optimiser can then make part of a convolution.
+Tensor zero_padded(const Tensor& x, const Layout& layout, const AllEnds& ends) {
+  Ints counts(2 * x.rank(), 0);
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const auto axis = static_cast<std::size_t>(layout.spatial_axis(i));
+    counts[2 * axis] = ends[i].before;
+    counts[(2 * axis) + 1] = ends[i].after;
+  }
+  return ops::run("Pad", {x, Tensor::copy(counts, {ops::rank_of(x), 2})});
 }
 
-Tensor cropped(const Tensor& x, std::int64_t axis, const SpatialPadding::Ends& ends) {
-  const Dim left = ops::dim(x, axis) - (ends.before + ends.after);
-  const std::string message =
-      fmt::format("the cropping leaves nothing of axis {} of {}", axis, ops::describe(x));
-  return ops::slice_along(x, axis, ends.before, ops::checked_order(left, 1, left, message));
+Tensor cropped(const Tensor& whole, const Layout& layout, const AllEnds& ends) {
+  Tensor x = whole;
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const std::int64_t axis = layout.spatial_axis(i);
+    const Dim left = ops::dim(x, axis) - (ends[i].before + ends[i].after);
+    const std::string message =
+        fmt::format("the cropping leaves nothing of axis {} of {}", axis, ops::describe(x));
+    x = ops::slice_along(x, axis, ends[i].before, ops::checked_order(left, 1, left, message));
+  }
+  return x;
 }
 
 Tensor stretched(const Tensor& x, std::int64_t axis, std::int64_t factor) {
