@@ -8,6 +8,10 @@
 namespace tenrill::cli {
 
 void execute(const ConvertCommand& command) {
+  for (const char* ending : {".keras", ".h5", ".hdf5", ".tflite", ".onnx", ".pbtxt"}) {
+    if (command.output.ends_with(ending))
+      fail("convert writes a SavedModel's folder or a .pb file, and no {} file", ending);
+  }
   const bool freezes = command.output.ends_with(".pb");
   if (freezes) {
     load_model(command.model).save_frozen(command.output, command.model.signature.value_or(""));

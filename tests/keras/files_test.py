@@ -82,6 +82,7 @@ class Files(PeerTest):
             self.assert_close(self.named("out.npz")["y"], self.model(self.x))
         exported = tf.saved_model.load(str(self.folder / "exported"))
         self.assert_close(exported.serve(self.x), self.model(self.x))
+        self.assertIn("no .tflite", self.tenrill("convert", "model.keras", "a.tflite", status=1))
         self.assertIn("SavedModel already", self.tenrill("convert", "exported", "more", status=1))
 
     def test_frozen_graphs(self):

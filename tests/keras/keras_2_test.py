@@ -94,6 +94,19 @@ class Keras2(PeerTest):
                 self.assert_close(self.named("logs.npz"), logs[1], 1e-4)
                 self.assert_close(self.loaded("again.keras")(x), model(x), 1e-4)
 
+    def test_a_thawed_layer_in_a_frozen_model(self):
+        start = tf_keras.Input([3])
+        base = tf_keras.Model(start, layers.Dense(3)(layers.Dense(3)(start)))
+        model = tf_keras.Sequential([tf_keras.Input([3]), base, layers.Dense(3)])
+        base.trainable = False
+        base.layers[2].trainable = True
+        model.compile(tf_keras.optimizers.Adam(0.1), "mse", run_eagerly=True)
+        x, y = normal(8, 3), normal(8, 3)
+        model.train_on_batch(x, y)
+        self.assert_refused(["resave", self.saved(model, "model.h5"), "a.keras"], "compile = false")
+        self.ask("serve", "model.h5", self.put("in.npz", {model.input_names[0]: x}), "out.npz")
+        self.assert_close(self.named("out.npz"), model(x))
+
     def test_masks_that_keras_3_lacks_are_not_saved(self):
         words = tf_keras.Input([3], dtype="int32")
         both = [layers.Embedding(4, 2, mask_zero=is_masked)(words) for is_masked in (True, False)]

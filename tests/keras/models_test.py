@@ -3,7 +3,7 @@
 import unittest
 
 import numpy as np
-from harness import PeerTest, call, normal, scramble
+from harness import PeerTest, call, input_names, normal, scramble
 
 import keras
 from keras import layers
@@ -75,6 +75,14 @@ class Models(PeerTest):
         model = scramble(keras.Model(y, shared(keras.Model(x, shared(x))(y))))
         inputs = [normal(3, 2)]
         self.assert_close(self.predicted(self.saved(model), inputs), call(model, inputs))
+
+    def test_a_sequential_with_no_input_serves_any_batch(self):
+        model = keras.Sequential([layers.Dense(4), layers.Dense(1, name="y")])
+        model(normal(32, 3))
+        x = normal(1, 3)
+        inputs = self.put("in.npz", {input_names(model)[0]: x})
+        self.ask("serve", self.saved(model), inputs, "out.npz")
+        self.assert_close(self.named("out.npz")["y"], model(x))
 
     def test_registered_layers(self):
         model = scramble(keras.Sequential([keras.Input([2]), Block(3, "tanh"), Block(2, "relu")]))

@@ -15,6 +15,13 @@
 namespace tenrill::keras {
 namespace {
 
+[[noreturn]] void refuse_class(const std::string& name) {
+  fail(
+      "the class {} is unknown. Add it with keras::register_layer, or export a SavedModel in "
+      "Python: model.export(\"folder\")",
+      name);
+}
+
 std::string entry_title(const Json& entry) {
   return fmt::format("{} \"{}\"", class_of(entry), text_at(member(entry, "config"), "name"));
 }
@@ -63,8 +70,7 @@ nn::Layer built_in_layer(const std::string& kind, Fields& fields) {
         "model.export(\"folder\")");
   }
   const auto found = layer_classes().find(kind);
-  if (found == layer_classes().end())
-    fail("the class {} is unknown. Add it with keras::register_layer", kind);
+  if (found == layer_classes().end()) refuse_class(kind);
   if (kind == "LeakyReLU") fields.rename("alpha", "negative_slope");
   if (kind == "TextVectorization") add_vocabulary(fields);
   nn::Layer layer = found->second.read(fields);
@@ -94,8 +100,7 @@ nn::Layer new_layer(const Json& entry, Reading& reading, const std::string& path
     layer = built_in_layer(kind, fields);
   } else {
     const std::string registered = text_at(entry, "registered_name");
-    fail("the class {} is unknown. Add it with keras::register_layer",
-         registered.empty() ? kind : registered);
+    refuse_class(registered.empty() ? kind : registered);
   }
   if (is_frozen) layer.set_trainable(false);
   return layer;

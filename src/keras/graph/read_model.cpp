@@ -65,6 +65,18 @@ std::optional<nn::Input> implied_input(const Json& entry, const Json& first) {
   return std::nullopt;
 }
 
+bool is_stateful(const Json& value) {
+  if (member(value, "stateful") == true) return true;
+  return value.is_structured() && std::ranges::any_of(value, is_stateful);
+}
+
+// A Sequential with no Input records the first batch that it saw, and Keras does not hold it to
+// that.
+nn::Input for_any_batch(const nn::Input& input) {
+  return nn::Input(Shape::from_dims(input.shape().dims().subspan(1)),
+                   {.dtype = input.dtype(), .name = nn::name_of(input)});
+}
+
 nn::Layer sequential_from(const Json& entry, Reading& reading, const std::string& path) {
   const Json& entries = layer_entries(member(entry, "config"));
   std::optional<nn::Input> input;
@@ -80,7 +92,7 @@ nn::Layer sequential_from(const Json& entry, Reading& reading, const std::string
   if (!reading.problems.empty()) return {};
   if (!input && path.empty() && !entries.empty()) input = implied_input(entry, entries.front());
   const nn::Sequential model({.name = text_at(member(entry, "config"), "name")});
-  if (input) model.add(*input);
+  if (input) model.add(is_stateful(entries) ? *input : for_any_batch(*input));
   for (const nn::Layer& layer : layers) model.add(layer);
   return model;
 }
