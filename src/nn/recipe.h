@@ -28,6 +28,7 @@ std::string class_name(const std::type_info& type);
 /// The object, which now remembers a class and its arguments.
 template <class T, class... Arguments>
 T made_as(std::string kind, const T& made, const Arguments&... arguments) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): only some kinds are handles
   T object = made;
   RecipeAccess::of(object) =
       std::make_shared<const Recipe>(Recipe{std::move(kind), std::tuple(arguments...)});

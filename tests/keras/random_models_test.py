@@ -7,10 +7,12 @@ from random_models import random_model
 
 import keras
 
+MASK_COMES_BACK = 86  # an attention takes a mask off, and a nested model puts it back
+
 
 class RandomModels(PeerTest):
     def test_round_trips(self):
-        for seed in range(200 if TESTS_ALL else 40):
+        for seed in range(200) if TESTS_ALL else [*range(40), MASK_COMES_BACK]:
             with self.subTest(seed=seed):
                 model, inputs = random_model(keras, seed)
                 again = self.round_trip(scramble(model), inputs, 1e-4)

@@ -17,12 +17,18 @@ const std::vector<std::size_t>& unmasks(const Node& call) {
 }
 
 // A layer that passes a tensor on, as a dropout does in inference, leaves it in several slots.
-void take_mask_off(const Tensor& x, Tensors& values) {
-  if (!mask_of(x).defined()) return;
-  const Tensor bare = with_mask(x, {});
+void change_mask(const Tensor& x, const Tensor& mask, Tensors& values) {
+  if (!mask.defined() && !mask_of(x).defined()) return;
+  const Tensor changed = with_mask(x, mask);
   for (Tensor& value : values) {
-    if (value.defined() && TensorKey(value) == TensorKey(x)) value = bare;
+    if (value.defined() && TensorKey(value) == TensorKey(x)) value = changed;
   }
+}
+
+// In Keras, a model that is called with a mask puts that on its input, also for later layers.
+bool leaves_its_mask(const Node& call) {
+  return call.options.mask.defined() && call.inputs.size() == 1 &&
+         (call.layer.kind() == "Functional" || call.layer.kind() == "Sequential");
 }
 
 }  // namespace
@@ -48,8 +54,9 @@ Wiring::Wiring(std::vector<Symbol> inputs, std::vector<Symbol> outputs)
   }
   order_.resize(calls_.size());
   std::iota(order_.begin(), order_.end(), 0);
-  if (std::ranges::any_of(calls_, [](const Node* call) { return !unmasks(*call).empty(); }))
-    order_as_keras();
+  masks_change_ =
+      std::ranges::any_of(calls_, [](const Node* call) { return !unmasks(*call).empty(); });
+  if (masks_change_) order_as_keras();
 }
 
 // Depth first, with a stack of its own, since a model can be thousands of layers deep.
@@ -172,8 +179,10 @@ Tensors Wiring::run(const Tensors& inputs) const {
       fail("{} gave {} outputs, but {} when the model was made", title_of(calls_[i]->layer),
            outputs.size(), calls_[i]->outputs.size());
     }
+    if (masks_change_ && leaves_its_mask(*calls_[i]) && unmasks(*calls_[i]).empty())
+      change_mask(arguments[0], arguments[1], values);
     for (const std::size_t input : unmasks(*calls_[i])) {
-      if (input < calls_[i]->inputs.size()) take_mask_off(arguments[input], values);
+      if (input < calls_[i]->inputs.size()) change_mask(arguments[input], {}, values);
     }
     std::ranges::copy(outputs, &values[first_slots_[i]]);
   }

@@ -49,6 +49,7 @@ class Wiring {
   std::vector<std::size_t> order_;        // of the calls in a run
   std::vector<std::size_t> output_slots_;
   std::vector<std::size_t> uses_;
+  bool masks_change_ = false;  // by calls, whose order then matters
 };
 
 /// A tensor with the dtype and the rank of the input that it is given for. Throws if it cannot be.
