@@ -64,6 +64,7 @@
 #include <tenrill/nn/layer.h>
 #include <tenrill/nn/layers/activations.h>
 #include <tenrill/nn/layers/attention.h>
+#include <tenrill/nn/layers/augmentation.h>
 #include <tenrill/nn/layers/convolution.h>
 #include <tenrill/nn/layers/core.h>
 #include <tenrill/nn/layers/merging.h>

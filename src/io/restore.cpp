@@ -79,14 +79,17 @@ Restore restore_from_memory(SavedModelContents& contents) {
   std::vector<proto::NodeDef>& nodes = contents.graph.node;
   std::vector<std::string> writers;
   for (const auto& [name, variable] : contents.state) {
-    const std::string value = fmt::format("{}/{}", restore.assign_op, writers.size());
-    nodes.push_back(
-        make_node(value, "Placeholder", {}, {{"dtype", variable.values.at(0).dtype()}}));
-    nodes.push_back(writer_of(variable, value + "/write", {value}));
-    writers.push_back('^' + nodes.back().name);
+    const std::string writer = fmt::format("{}/{}", restore.assign_op, writers.size());
     const auto asset = contents.assets.find(name);
-    restore.values[value] =
-        asset == contents.assets.end() ? variable.values[0] : tensor(asset->second.string());
+    std::vector<std::string> feeds;
+    for (const Tensor& value : variable.values) {
+      const std::string& feed = feeds.emplace_back(fmt::format("{}/{}", writer, feeds.size()));
+      nodes.push_back(make_node(feed, "Placeholder", {}, {{"dtype", value.dtype()}}));
+      restore.values[feed] =
+          asset == contents.assets.end() ? value : tensor(asset->second.string());
+    }
+    nodes.push_back(writer_of(variable, writer, feeds));
+    writers.push_back('^' + writer);
   }
   nodes.push_back(make_node(restore.assign_op, "NoOp", writers));
   for (std::string& node : contents.initializers) node.insert(0, "^");

@@ -64,6 +64,10 @@ Archive::Archive(const fs::path& path) {
     folder_ = path;
     if (!fs::exists(path / weights_entry, ignored)) lacks_weights();
     open_image(path / weights_entry);
+  } else if (!fs::exists(path, ignored) && fs::exists(fs::path(path) += ".index", ignored)) {
+    fail(
+        "it is a TensorFlow checkpoint, which has no layers. Read it with load_checkpoint or "
+        "restore_by_name.");
   } else if (input_.emplace(path).start().starts_with(zip_start)) {
     open_zip();
   } else {

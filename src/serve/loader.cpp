@@ -15,6 +15,7 @@
 #include "keras/load.h"
 #include "serve/restore.h"
 #include "serve/signature_info.h"
+#include "serve/trial.h"
 
 namespace tenrill {
 namespace {
@@ -92,6 +93,28 @@ SignatureInfo own_signature(const Source& source, const proto::GraphDef& definit
                          options.fetches);
 }
 
+Source source_of(const io::SavedModelContents& contents, const ModelOptions& options) {
+  return {.graph_def = proto::serialize(contents.graph),
+          .signatures = signatures_of(contents),
+          .options = options.session,
+          .declared = contents.signatures};
+}
+
+// An engine keeps the weights that it was given beside those that it folds. So a model that is
+// large enough for that to matter is folded first.
+void fold_if_large(io::SavedModelContents& contents, const ModelOptions& options) try {
+  constexpr std::int64_t most_weights = std::int64_t{4} << 20;
+  std::int64_t weights = 0;
+  for (const auto& [name, resource] : contents.state) weights += resource.values.at(0).size();
+  if (weights <= most_weights) return;
+  io::SavedModelContents whole = contents;
+  const io::Restore restore = io::restore_from_memory(whole);
+  const Source source = source_of(whole, options);
+  contents = optimized_contents(source, whole.graph,
+                                restored_state(optimizer::Outline(whole.graph), restore, source));
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): the engine meets it too, and reports it
+}
+
 }  // namespace
 
 LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions& options) {
@@ -118,12 +141,9 @@ LoadedModel load_keras_file(const std::filesystem::path& path, const ModelOption
   if (!options.tags.empty() || !options.feeds.empty() || !options.fetches.empty())
     fail("it is a Keras file, which has no tags, feeds or fetches");
   io::SavedModelContents contents = keras_file_as_export(path);
+  if (options.optimize) fold_if_large(contents, options);
   const io::Restore restore = io::restore_from_memory(contents);
-  return start({.graph_def = proto::serialize(contents.graph),
-                .signatures = signatures_of(contents),
-                .options = options.session,
-                .declared = contents.signatures},
-               contents.graph, restore,
+  return start(source_of(contents, options), contents.graph, restore,
                options.optimize ? std::optional(Settings()) : std::nullopt);
 }
 

@@ -154,13 +154,11 @@ void save_frozen(const Runner& runner, const SignatureInfo& signature,
   io::write_file(file, proto::serialize(emitted.graph));
 }
 
-void save_optimized(const Runner& runner, const std::filesystem::path& folder) {
-  const auto [state, settings] = optimized_state(runner);
-  const Source& source = runner.source();
+io::SavedModelContents optimized_contents(const Source& source, const proto::GraphDef& definition,
+                                          const io::State& state) {
   io::SavedModelContents contents{.assets = asset_variables(state, source)};
   optimizer::Names kept;
   for (const auto& [name, path] : contents.assets) kept.insert(name);
-  const proto::GraphDef definition = io::parse_graph_def(source.graph_def);
   Emitted emitted =
       optimizer::optimize_portably(optimizer::Outline(definition), state, source.signatures, kept);
   std::erase_if(contents.assets,
@@ -170,6 +168,14 @@ void save_optimized(const Runner& runner, const std::filesystem::path& folder) {
   if (!source.tags.empty()) contents.tags = source.tags;
   contents.state = std::move(emitted.resources);
   contents.state.merge(emitted.weights);
+  return contents;
+}
+
+void save_optimized(const Runner& runner, const std::filesystem::path& folder) {
+  const auto [state, settings] = optimized_state(runner);
+  const Source& source = runner.source();
+  io::SavedModelContents contents =
+      optimized_contents(source, io::parse_graph_def(source.graph_def), state);
   contents.other_files[settings_file] = to_json(settings);
   io::write_saved_model(folder, std::move(contents));
 }

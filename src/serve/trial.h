@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "io/saved_model_writer.h"
 #include "serve/bound_signature.h"
 
 // What is done with a loaded model besides calling it. None of it changes the model's state.
@@ -17,6 +18,10 @@ Profile profile(const detail::BoundSignature& signature, const TensorMap& inputs
 
 TuneReport tune(const detail::BoundSignature& signature, const TensorMap& inputs,
                 const TuneOptions& options);
+
+/// The model after the passes whose result any TensorFlow can run.
+io::SavedModelContents optimized_contents(const Source& source, const proto::GraphDef& definition,
+                                          const io::State& state);
 
 void save_optimized(const Runner& runner, const std::filesystem::path& folder);
 

@@ -35,6 +35,13 @@ class Keras2(PeerTest):
         model = tf_keras.Sequential(
             [
                 layers.Conv2D(4, 2, activation="hard_sigmoid", input_shape=[6, 6, 2]),
+                layers.RandomFlip("horizontal"),
+                layers.RandomRotation(0.1),
+                layers.RandomZoom(0.1),
+                layers.RandomTranslation(0.1, 0.2),
+                layers.RandomContrast(0.1),
+                layers.RandomBrightness(0.1),
+                layers.CenterCrop(5, 5),
                 layers.BatchNormalization(),
                 layers.LeakyReLU(0.1),
                 layers.DepthwiseConv2D(2, activation=layers.LeakyReLU(0.4)),

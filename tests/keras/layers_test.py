@@ -81,7 +81,7 @@ class Layers(PeerTest):
                 if not any(isinstance(layer, keras.Model) for layer in model.layers):
                     self.assertEqual(configs(again), configs(self.loaded("model.keras")))
                 kinds.add(case["layer"]["kind"])
-        self.assertGreaterEqual(len(kinds), 78)
+        self.assertGreaterEqual(len(kinds), 85)
 
     def test_text(self):
         texts = np.array(["The cat, the straße", "a cat", ""])
@@ -102,6 +102,16 @@ class Layers(PeerTest):
                 self.assert_close(
                     self.loaded("again.keras")(ops.convert_to_tensor(texts)), expected
                 )
+
+    def test_a_large_model_with_a_table_is_served(self):
+        texts = np.array(["a cat", "the dog"])
+        words = layers.TextVectorization(vocabulary=["cat", "dog"], output_mode="count")
+        stack = [layers.Dense(2100), layers.BatchNormalization(), layers.Dense(2100)]
+        model = keras.Sequential([keras.Input([], dtype="string", name="text"), words, *stack])
+        self.assertGreater(model.count_params(), 4 << 20)
+        self.ask("serve", self.saved(model), self.put("in.npz", {"text": texts}), "out.npz")
+        (served,) = self.named("out.npz").values()
+        self.assert_close(served, model(ops.convert_to_tensor(texts)))
 
     def test_every_operation(self):
         x, y = keras.Input([3, 4]), keras.Input([3, 4])

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tenrill/nn/layers/augmentation.h>
 #include <tenrill/nn/layers/recurrent.h>
 #include <tenrill/nn/layers/reshaping.h>
 
@@ -38,6 +39,9 @@ T as(const Json& value) {
       if (!each.is_array()) borders.sizes.push_back(each);
     }
     return borders;
+  } else if constexpr (std::same_as<T, nn::Factor>) {
+    return value.is_array() ? T(value[0].get<double>(), value[1].get<double>())
+                            : T(value.get<double>());
   } else if constexpr (std::same_as<T, tr::Value>) {
     if (!value.is_array()) return value.get<double>();
     return tr::Tensor::copy(value.get<std::vector<float>>(), {value.size()});

@@ -3,6 +3,7 @@
 #include "keras/config/fields.h"
 
 #include <tenrill/keras/custom.h>
+#include <tenrill/nn/layers/augmentation.h>
 #include <tenrill/nn/layers/reshaping.h>
 
 #include <cmath>
@@ -106,6 +107,10 @@ T value_from(const Json& value, std::string_view key, Fields& owner) {
     return value.is_null() ? T() : T(value_from<Ints>(value, key, owner));
   } else if constexpr (std::same_as<T, nn::Borders>) {
     return borders_from(value);
+  } else if constexpr (std::same_as<T, nn::Factor>) {
+    nn::Factor factor = 0;
+    factor.values = value_from<std::vector<double>>(value, key, owner);
+    return factor;
   } else if constexpr (OneOf<T, Value, Tensor>) {
     if constexpr (std::same_as<T, Value>) {
       if (value.is_number()) return value.get<double>();
@@ -191,6 +196,8 @@ std::optional<Json> json_of(const T& value, std::string_view key, Writing& writi
     return one_or_list(value.values);
   } else if constexpr (std::same_as<T, nn::Borders>) {
     return borders_json(value);
+  } else if constexpr (std::same_as<T, nn::Factor>) {
+    return value.values.size() == 1 ? Json(value.values[0]) : Json(value.values);
   } else if constexpr (std::same_as<T, Value>) {
     return nested_lists(value.is_number() ? value.to_tensor(DType::float64) : value.to_tensor());
   } else if constexpr (std::same_as<T, TextFunction>) {
@@ -248,7 +255,8 @@ TENRILL_FIELD(nn::LearningRate) TENRILL_FIELD(nn::RecurrentLayer)
 TENRILL_FIELD(std::optional<bool>) TENRILL_FIELD(std::optional<std::int64_t>)
 TENRILL_FIELD(std::optional<double>) TENRILL_FIELD(std::optional<Shape>)
 TENRILL_FIELD(std::optional<Value>) TENRILL_FIELD(std::optional<nn::ActivationFunction>)
-TENRILL_FIELD(std::optional<nn::RecurrentLayer>)
+TENRILL_FIELD(std::optional<nn::RecurrentLayer>) TENRILL_FIELD(nn::Factor)
+TENRILL_FIELD(std::optional<nn::Factor>)
 template TENRILL_API Tensor Config::get<Tensor>(std::string_view) const;
 // clang-format on
 #undef TENRILL_PUBLIC_FIELD

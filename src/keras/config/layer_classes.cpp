@@ -2,6 +2,7 @@
 
 #include <tenrill/nn/layers/activations.h>
 #include <tenrill/nn/layers/attention.h>
+#include <tenrill/nn/layers/augmentation.h>
 #include <tenrill/nn/layers/convolution.h>
 #include <tenrill/nn/layers/core.h>
 #include <tenrill/nn/layers/merging.h>
@@ -83,9 +84,24 @@ void add_spatial_classes(Classes<nn::Layer>& all) {
   add_class<nn::UpSampling3D, nn::UpSamplingOptions, SpatialSizes>(all, "UpSampling3D", {"size"});
 }
 
+void add_image_classes(Classes<nn::Layer>& all) {
+  using nn::Factor;
+  add_class<nn::CenterCrop, nn::LayoutOptions, std::int64_t, std::int64_t>(all, "CenterCrop",
+                                                                           {"height", "width"});
+  add_class<nn::RandomFlip, nn::RandomFlipOptions, std::string>(all, "RandomFlip", {"mode"});
+  add_class<nn::RandomRotation, nn::WarpOptions, Factor>(all, "RandomRotation", {"factor"});
+  add_class<nn::RandomTranslation, nn::WarpOptions, Factor, Factor>(
+      all, "RandomTranslation", {"height_factor", "width_factor"});
+  add_class<nn::RandomZoom, nn::WarpOptions, Factor, std::optional<Factor>>(
+      all, "RandomZoom", {"height_factor", "width_factor"});
+  add_class<nn::RandomBrightness, nn::ToneOptions, Factor>(all, "RandomBrightness", {"factor"});
+  add_class<nn::RandomContrast, nn::ToneOptions, Factor>(all, "RandomContrast", {"factor"});
+}
+
 Classes<nn::Layer> make_layer_classes() {
   Classes<nn::Layer> all = make_recurrent_classes<nn::Layer>();
   add_spatial_classes(all);
+  add_image_classes(all);
   add_class<nn::Activation, nn::LayerOptions, nn::ActivationFunction>(all, "Activation",
                                                                       {"activation"});
   add_class<nn::ReLU, nn::ReLUOptions>(all, "ReLU");

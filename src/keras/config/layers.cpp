@@ -23,7 +23,8 @@ namespace {
 }
 
 std::string entry_title(const Json& entry) {
-  return fmt::format("{} \"{}\"", class_of(entry), text_at(member(entry, "config"), "name"));
+  const std::string name = text_at(member(entry, "config"), "name");
+  return name.empty() ? class_of(entry) : fmt::format("{} \"{}\"", class_of(entry), name);
 }
 
 // Those that take text or indices name such a dtype, and compute as they always do.
@@ -73,6 +74,10 @@ nn::Layer built_in_layer(const std::string& kind, Fields& fields) {
   if (found == layer_classes().end()) refuse_class(kind);
   if (kind == "LeakyReLU") fields.rename("alpha", "negative_slope");
   if (kind == "TextVectorization") add_vocabulary(fields);
+  if (const Json factor = member(fields.left, "factor");
+      kind == "RandomContrast" && fields.reading.is_keras_2 && factor.is_number()) {
+    fields.left["factor"] = {factor, factor};
+  }
   nn::Layer layer = found->second.read(fields);
   if (fields.reading.has_masks) mask_as_keras(layer, fields.reading.is_keras_2);
   return layer;
@@ -198,7 +203,9 @@ Json entry_of(const nn::Layer& layer, Writing& writing) {
       // Keras would otherwise take the policy of the process that loads it.
       entry["config"]["dtype"] = "float32";
     } else if (layer_classes().contains(layer.kind())) {
-      fail("it treats masks as Keras 2 did, and Keras 3 does not");
+      fail("it treats masks as Keras 2 did, and Keras 3 does not. Export a SavedModel instead");
+    } else if (layer.kind() == "SavedModel") {
+      fail("a Keras file cannot hold one. Use export_saved_model, or save_checkpoint");
     } else {
       fail(
           "it is C++ code. Name a Python class for it with keras::set_config, or export a "

@@ -86,6 +86,20 @@ class RunningMoments {
   Tensor variance_ = mean_;
 };
 
+Tensor central_part(const Tensor& images, std::int64_t height, std::int64_t width) {
+  const Dim tall = ops::dim(images, 1);
+  const Dim wide = ops::dim(images, 2);
+  const Dim fits = smaller(smaller(tall / height, wide / width), 1);
+  const auto middle = [&](const Tensor& x, std::int64_t axis, const Dim& size, const Dim& scaled) {
+    const Dim whole = ops::dim(x, axis);
+    const Dim kept = (fits * size) + ((1 - fits) * larger(smaller(whole, scaled), 1));
+    return ops::cut(x, axis, (whole - kept) / 2, ((whole - kept) / 2) + kept);
+  };
+  const Tensor part =
+      middle(middle(images, 1, height, wide * height / width), 2, width, tall * width / height);
+  return fits.is(1) ? part : image::resize(part, height, width);
+}
+
 }  // namespace
 
 Rescaling::Rescaling(const Value& scale, const RescalingOptions& options)
@@ -151,6 +165,21 @@ Resizing::Resizing(std::int64_t height, std::int64_t width, const ResizingOption
       }) {
   Arguments("Resizing").positive("height", height);
   Arguments("Resizing").positive("width", width);
+  remember(*this, height, width, options);
+}
+
+CenterCrop::CenterCrop(std::int64_t height, std::int64_t width, const LayoutOptions& options)
+    : BuiltInLayer({
+          .kind = "CenterCrop",
+          .name = options.name,
+          .build = computing_at_rank(
+              4,
+              [=, layout = Layout(Arguments("CenterCrop"), options.data_format)](const Tensor& x) {
+                return layout.from_last(central_part(layout.to_last(x), height, width));
+              }),
+      }) {
+  Arguments("CenterCrop").positive("height", height);
+  Arguments("CenterCrop").positive("width", width);
   remember(*this, height, width, options);
 }
 

@@ -322,12 +322,39 @@ def preprocessing():
         {"data_format": FORMATS[1]},
     ):
         yield case(layer("Resizing", 3, 7, **options), (2, 5, 4, 3))
+    for size in ((2, 3), (5, 4), (8, 3), (3, 9), (7, 7)):
+        yield case(layer("CenterCrop", *size), (2, 5, 4, 3))
+    yield case(layer("CenterCrop", 3, 2, data_format=FORMATS[1]), (2, 3, 6, 5))
     for mode in ("one_hot", "multi_hot", "count"):
         yield case(layer("CategoryEncoding", 4, output_mode=mode), whole(4, 3, 5))
         yield case(layer("CategoryEncoding", 4, output_mode=mode), whole(4, 3, 1))
+
+
+def augmentation():
+    tones = {"value_range": [-1, 1]}
+    for kind, arguments, options in (
+        ("RandomFlip", ["horizontal_and_vertical"], {}),
+        ("RandomFlip", ["horizontal"], {"data_format": FORMATS[1]}),
+        ("RandomFlip", ["vertical"], {}),
+        ("RandomRotation", [0.2], {}),
+        ("RandomRotation", [[0.3, 0.1]], {"fill_mode": "constant", "fill_value": 2.0}),
+        ("RandomTranslation", [0.3, [0.1, 0.4]], {"fill_mode": "wrap"}),
+        ("RandomTranslation", [0.3, 0.2], {"data_format": FORMATS[1], "interpolation": "nearest"}),
+        ("RandomZoom", [0.4, None], {}),
+        ("RandomZoom", [[-0.3, -0.1], 0.5], {"fill_mode": "nearest"}),
+        ("RandomBrightness", [0.002], {}),
+        ("RandomBrightness", [[-0.2, 0.1]], tones),
+        ("RandomContrast", [0.5], tones),
+        ("RandomContrast", [[0.4, 0.6]], tones | {"data_format": FORMATS[1]}),
+    ):
+        described = layer(kind, *arguments, seed=3, **options)
+        yield case(described, (6, 3, 4, 2) if kind == "RandomFlip" else (2, 3, 4, 2), calls=2, training=True)
+    yield case(layer("RandomZoom", 0.4, None, seed=3), (2, 5, 4, 3), training=False)
+    yield case(layer("RandomRotation", 0.4, seed=3), (5, 4, 3), training=True)
 
 
 def cases():
     families = (core, activations, convolutions, pooling, normalization, regularization)
     for family in (*families, recurrent, attention, merging, reshaping, preprocessing):
         yield from family()
+    yield from augmentation()

@@ -42,6 +42,23 @@ def built(case):
     return layer
 
 
+def probed_gradient(case, factor):
+    """TensorFlow's gradient of a warp is another warp, which is only near the truth. The layer is
+    linear, so its answer to each single pixel gives the true one."""
+    layer, (like,) = built(case), case["inputs"]
+    for _ in range(case["calls"] - 1):
+        call(layer, [like], [], case["call"])
+    seed = layer.generator.state.numpy()
+
+    def total(x):
+        layer.generator.state.assign(seed)
+        return np.sum(call(layer, [x], [], case["call"])[0].numpy().astype(np.float64) * factor)
+
+    base = total(np.zeros_like(like))
+    pixels = np.eye(like.size, dtype=np.float32).reshape(-1, *like.shape)
+    return np.float32([total(pixel) - base for pixel in pixels]).reshape(like.shape)
+
+
 def answer(case):
     layer = built(case)
     # The first values that are not left to chance.
@@ -69,6 +86,8 @@ def answer(case):
         penalty = tf.add_n([tf.zeros([]), *layer.losses])
         total = penalty + sum(tf.reduce_sum(y * f) for y, f in zip(outputs, factors, strict=True))
     gradients = tape.gradient(total, sources, unconnected_gradients="zero") if sources else []
+    if hasattr(layer, "fill_mode") and case["call"].get("training"):
+        gradients = [probed_gradient(case, factors[0])]
     return case | {
         "first_weights": first,
         "weights": weights,

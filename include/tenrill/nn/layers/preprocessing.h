@@ -2,6 +2,7 @@
 
 #include <tenrill/data/dataset.h>
 #include <tenrill/nn/layer.h>
+#include <tenrill/nn/layers/reshaping.h>
 #include <tenrill/ops/arguments.h>
 #include <tenrill/ops/value.h>
 
@@ -61,6 +62,14 @@ class TENRILL_API Resizing final : public BuiltInLayer {
  public:
   /// That size.
   Resizing(std::int64_t height, std::int64_t width, const ResizingOptions& options = {});
+};
+
+/// Cuts the middle out of images. From one that is too small, it stretches the largest part that
+/// has the right proportions.
+class TENRILL_API CenterCrop final : public BuiltInLayer {
+ public:
+  /// To that size.
+  CenterCrop(std::int64_t height, std::int64_t width, const LayoutOptions& options = {});
 };
 
 /// Options of `CategoryEncoding`.
