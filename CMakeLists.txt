@@ -13,6 +13,9 @@ endif()
 option(TENRILL_SHARED "Build libtenrill as a shared library" ON)
 option(TENRILL_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
+  enable_language(C) # for the C ABI's example and tests
+  set(CMAKE_C_STANDARD 99)
+  set(CMAKE_C_EXTENSIONS OFF)
   option(TENRILL_BUILD_TESTS "Build the tests (needs GoogleTest; sets up Python TensorFlow)" OFF)
   option(TENRILL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
   set(TENRILL_SHARED_MODELS "${PROJECT_SOURCE_DIR}/../shared/models"

@@ -8,7 +8,7 @@ export CTEST_PARALLEL_LEVEL ?= $(JOBS)
 # A build/ that plain CMake made for another generator has to start over.
 FRESH = $(if $(wildcard build/Makefile),$(if $(wildcard build/build.ninja),,--fresh))
 
-.PHONY: build demo test test-ownership test-includes test-full bench lint format clean
+.PHONY: build demo dotnet-pack test test-ownership test-includes test-full bench lint format clean
 # The targets share build/.
 .NOTPARALLEL:
 
@@ -30,6 +30,10 @@ test:
 	cmake --preset test $(FRESH)
 	cmake --build --preset test
 	ctest --preset test
+	@command -v dotnet >/dev/null || echo "tenrill: dotnet is not installed, so the .NET tests did not run"
+
+dotnet-pack: build
+	scripts/pack-dotnet.sh build build/nuget Tenrill Tenrill.Runtime
 
 test-ownership:
 	@scripts/install-packages.sh build test

@@ -24,4 +24,15 @@ foreach(name serving tuned-serving serving-peers loading batching frames calls t
              datasets dataset-memory training training-memory keras-files compile)
   list(APPEND commands COMMAND benchmarks ${name})
 endforeach()
-add_custom_target(run_benchmarks ${commands} USES_TERMINAL)
+
+add_library(cpp_caller SHARED dotnet/cpp_caller.cpp)
+tenrill_compile_options(cpp_caller)
+target_link_libraries(cpp_caller PRIVATE tenrill::tenrill)
+add_dependencies(cpp_caller tenrill_c)
+find_program(TENRILL_DOTNET dotnet)
+if(TENRILL_DOTNET AND TENRILL_SHARED)
+  list(APPEND commands COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cpp_caller>
+       ${TENRILL_DOTNET} run -c Release --project ${PROJECT_SOURCE_DIR}/dotnet/Tenrill.Benchmarks --
+       ${PROJECT_SOURCE_DIR}/examples/demo/model ${TENRILL_SHARED_MODELS})
+endif()
+add_custom_target(run_benchmarks ${commands} DEPENDS cpp_caller USES_TERMINAL)

@@ -21,8 +21,8 @@ function(tenrill_compile_options target)
             -Wpedantic
             -Wshadow
             -Wconversion
-            -Wnon-virtual-dtor
-            -Woverloaded-virtual
+            $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>
+            $<$<COMPILE_LANGUAGE:CXX>:-Woverloaded-virtual>
             -Wimplicit-fallthrough
             -Wformat=2
             # Options are aggregates, and callers name only the members they change.

@@ -4,7 +4,8 @@ set(docs_compiler "${CMAKE_CXX_COMPILER}" -std=c++20 -pthread "-I${PROJECT_SOURC
 if(TENRILL_SANITIZE)
   list(APPEND docs_compiler -fsanitize=${TENRILL_SANITIZE} -fno-sanitize-recover=all)
 endif()
-set(docs_libraries "$<TARGET_LINKER_FILE:tenrill>" "-Wl,-rpath,$<TARGET_FILE_DIR:tenrill>")
+set(docs_libraries "$<TARGET_LINKER_FILE:tenrill>" "$<TARGET_LINKER_FILE:tenrill_c>"
+                   "-Wl,-rpath,$<TARGET_FILE_DIR:tenrill>")
 if(NOT TENRILL_SHARED)
   list(APPEND docs_libraries "$<TARGET_LINKER_FILE:fmt::fmt>")
 endif()

@@ -7,7 +7,9 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/tenrill")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(tenrill_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
-install(TARGETS tenrill EXPORT tenrill-targets)
+set_target_properties(tenrill_c PROPERTIES INSTALL_RPATH "$ORIGIN")
+
+install(TARGETS tenrill tenrill_c EXPORT tenrill-targets)
 install(TARGETS tenrill_cli)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/tenrill" TYPE INCLUDE)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
@@ -20,6 +22,11 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/tenrill-config-v
 install(FILES "${PROJECT_BINARY_DIR}/package/tenrill-config.cmake"
               "${PROJECT_BINARY_DIR}/package/tenrill-config-version.cmake"
         DESTINATION "${package_dir}")
+
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/tenrill-c.pc.in package/tenrill-c.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/tenrill-c.pc"
+        DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 if(TENRILL_PRIVATE_RUNTIME)
   # The loader looks beside libtenrill.so or, when linked statically, in <executable>/../lib.

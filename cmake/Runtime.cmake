@@ -64,6 +64,9 @@ else()
   message(STATUS "tenrill: building without a runtime; programs will look for one when they run")
 endif()
 
+# For scripts/pack-dotnet.sh.
+file(CONFIGURE OUTPUT package/private-runtime.txt CONTENT "${TENRILL_PRIVATE_RUNTIME}")
+
 if(TENRILL_BUILD_TESTS AND NOT TENRILL_PYTHON)
   tenrill_run_setup(setup-python.sh "${TENRILL_DEPS_DIR}")
   set(TENRILL_PYTHON "${TENRILL_DEPS_DIR}/python/bin/python")

@@ -7,3 +7,7 @@ foreach(path demo/classify demo/train gradients/linear_regression gradients/phys
   tenrill_compile_options(${name})
   target_link_libraries(${name} PRIVATE tenrill::tenrill)
 endforeach()
+
+add_executable(classify_c c/classify.c)
+tenrill_compile_options(classify_c)
+target_link_libraries(classify_c PRIVATE tenrill::c)

@@ -1,8 +1,8 @@
 """Compiles and runs the examples in README.md and docs/*.md.
 
 A ```cpp block with `int main` is a whole program. Any other is the body of a function, which sees
-<tenrill/tenrill.h>, common standard headers and `namespace tr = tenrill;`. In a ```console block,
-every `$ tenrill ...` line is run. All must exit with 0.
+<tenrill/tenrill.h>, common standard headers and `namespace tr = tenrill;`. A ```c block is a whole
+program. In a ```console block, every `$ tenrill ...` line is run. All must exit with 0.
 
 A page's examples run in order, each in its own process, in one scratch folder in which `examples`
 is the checkout's. So an example can read the file that an earlier one wrote.
@@ -40,7 +40,8 @@ class Block:
 
     @property
     def is_program(self) -> bool:
-        return self.language == "cpp" and re.search(r"\bint main\b", self.text) is not None
+        has_main = re.search(r"\bint main\b", self.text) is not None
+        return self.language == "c" or (self.language == "cpp" and has_main)
 
     @property
     def is_fragment(self) -> bool:
@@ -97,10 +98,14 @@ class PageRunner:
         if result.returncode != 0:
             raise ExampleError(f"{what} ended with status {result.returncode}:\n{result.stdout}")
 
-    def compile(self, name: str, source: str) -> str:
+    def compile(self, name: str, source: str, language: str = "cpp") -> str:
         program = str(self.folder / name)
-        Path(f"{program}.cpp").write_text(source, "utf-8")
-        command = [*self.toolchain.compiler, f"{program}.cpp", "-o", program]
+        file = f"{program}.{language}"
+        Path(file).write_text(source, "utf-8")
+        command = [*self.toolchain.compiler, file, "-o", program]
+        if language == "c":
+            command = [word for word in self.toolchain.compiler if not word.startswith("-std=")]
+            command += ["-std=c99", "-pedantic-errors", "-xc", file, "-xnone", "-o", program]
         self.run(f"{self.page}: the compiler", [*command, *self.toolchain.libraries])
         return program
 
@@ -114,7 +119,7 @@ class PageRunner:
                 yield block.line, [str(runner), str(block.line)]
             elif block.is_program:
                 source = f'#line {block.line} "{self.page}"\n{block.text}'
-                yield block.line, [self.compile(f".program_{block.line}", source)]
+                yield block.line, [self.compile(f".program_{block.line}", source, block.language)]
             elif block.language == "console":
                 for command in COMMAND.finditer(block.text):
                     line = block.line + block.text.count("\n", 0, command.start())

@@ -32,6 +32,7 @@ UMBRELLA = "tenrill.h"
 FRONT_ENDS = ["cli", "c"]
 RANKS = {name: rank for rank, name in enumerate([*LAYERS, UMBRELLA])}
 RANKS |= dict.fromkeys(FRONT_ENDS, len(RANKS))
+C_HEADER = "c.h"
 
 # C++'s standard headers are the ones with neither folder nor extension; the C ABI needs C's.
 STANDARD_HEADER = re.compile(r"[a-z_]+|std(bool|def|int)\.h")
@@ -56,6 +57,11 @@ def code_only(text: str) -> str:
     return COMMENT_OR_LITERAL.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
 
 
+def layer_named(part: str) -> str:
+    """The layer of a folder, or of a header that is in none."""
+    return "c" if part == C_HEADER else part
+
+
 def include_problem(layer: str, is_public: bool, header: str, is_quoted: bool) -> str | None:
     """Says why a file of this layer may not include the header, if it may not."""
     parts = PurePosixPath(header).parts
@@ -65,7 +71,7 @@ def include_problem(layer: str, is_public: bool, header: str, is_quoted: bool) -
         return "only src/capi may see TensorFlow's headers"
 
     if parts[0] == "tenrill" and len(parts) > 1:
-        target = parts[1]
+        target = layer_named(parts[1])
     elif is_public:
         if not is_quoted and STANDARD_HEADER.fullmatch(header):
             return None
@@ -105,7 +111,7 @@ def tree_problems(root: Path) -> Iterator[str]:
         if not files:
             yield f"{folder}: no C++ sources here"
         for path in files:
-            layer = path.relative_to(root / folder).parts[0]
+            layer = layer_named(path.relative_to(root / folder).parts[0])
             name = path.relative_to(root)
             if layer not in RANKS:
                 yield f"{name}: is in no layer; the layers are listed in scripts/check_layers.py"

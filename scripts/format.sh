@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Formats all C++ and Python in place. Run it through `make format`.
+# Formats all C++, Python and C# in place. Run it through `make format`.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/lib/sources.sh
@@ -7,3 +7,4 @@ source scripts/lib/sources.sh
 cxx_sources | on_lines clang-format-19 -i
 python_sources | on_lines .deps/python/bin/ruff check --quiet --select I --fix
 python_sources | on_lines .deps/python/bin/ruff format --quiet
+with_dotnet format whitespace dotnet --folder

@@ -1,4 +1,4 @@
-"""Writes the tenrill::raw functions, and the calls that test them, from a runtime's op registry.
+"""Writes the raw ops of C++ and C#, and the calls that test them, from a runtime's op registry.
 
 Run it with .deps/python/bin/python, whose TensorFlow is the newest that tenrill supports.
 """
@@ -8,6 +8,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from raw_ops.csharp import csharp
 from raw_ops.header import header
 from raw_ops.probes import probes
 from raw_ops.registry import Registry, read_registry
@@ -23,6 +24,7 @@ def generate(registry: Registry) -> dict[str, str]:
         "include/tenrill/ops/generated/raw.h": header(registry),
         **{f"src/ops/generated/{name}": text for name, text in sources(registry).items()},
         "tests/raw/generated/cases.cpp": probes(registry),
+        "dotnet/Tenrill/Ops/Raw.g.cs": csharp(registry),
     }
 
 

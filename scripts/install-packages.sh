@@ -12,7 +12,7 @@ declare -A groups=(
   [demo]="dataset-fashion-mnist"
   # GoogleTest, the examples' data, and what the outside projects of tests/package need.
   [test]="libgtest-dev libgmock-dev dataset-fashion-mnist
-    git libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev
+    git pkg-config libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev libopencv-dnn-dev"
   [lint]="git clang-format-19 clang-tidy-19 shellcheck"
 )

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the named checks, or all of them, and fails if any does. `make lint` sets up the tools.
 #
-# usage: lint.sh [clang-format | layers | ruff | mypy | shellcheck | clang-tidy]...
+# usage: lint.sh [clang-format | layers | ruff | mypy | shellcheck | dotnet | clang-tidy]...
 #        lint.sh clang-tidy FILE...
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -18,6 +18,7 @@ run_check() {
     ruff) python_sources | on_lines "$ruff" check && python_sources | on_lines "$ruff" format --diff ;;
     mypy) python_sources | grep -Ev '(^|/)tests/' | on_lines "$python" -m mypy ;;
     shellcheck) shell_sources | on_lines shellcheck --external-sources --source-path=SCRIPTDIR:scripts ;;
+    dotnet) with_dotnet format dotnet/Tenrill.slnx --verify-no-changes ;;
     clang-tidy) cxx_sources | grep -v '\.h$' | on_lines "${tidy[@]}" ;;
     *) die "there is no check \"$1\"" ;;
   esac
@@ -27,7 +28,7 @@ if [[ ${1-} == clang-tidy && ${2-} == *.* ]]; then
   exec "${tidy[@]}" "${@:2}"
 fi
 
-(($#)) || set -- clang-format layers ruff mypy shellcheck clang-tidy
+(($#)) || set -- clang-format layers ruff mypy shellcheck dotnet clang-tidy
 failed=()
 for check; do
   say "checking: $check"

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|c)/[^/]*$")
 
 # The tests of private layers link these objects, since the shared library hides their symbols.
 add_library(tenrill_objects OBJECT ${library_sources})
@@ -48,3 +48,17 @@ set_target_properties(tenrill_cli PROPERTIES OUTPUT_NAME tenrill)
 target_include_directories(tenrill_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tenrill_cli PRIVATE tenrill::tenrill fmt::fmt CLI11::CLI11
                                           nlohmann_json::nlohmann_json)
+
+file(GLOB c_sources CONFIGURE_DEPENDS c/*.cpp)
+add_library(tenrill_c SHARED ${c_sources})
+add_library(tenrill::c ALIAS tenrill_c)
+tenrill_compile_options(tenrill_c)
+set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/c/symbols.map)
+set_target_properties(tenrill_c PROPERTIES EXPORT_NAME c SOVERSION 1 LINK_DEPENDS ${symbols})
+target_include_directories(tenrill_c PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(tenrill_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_options(tenrill_c PRIVATE -fno-semantic-interposition)
+target_link_options(tenrill_c PRIVATE LINKER:--version-script=${symbols} LINKER:-z,nodelete
+                    LINKER:--no-undefined-version)
+target_link_libraries(tenrill_c PRIVATE tenrill::tenrill fmt::fmt)

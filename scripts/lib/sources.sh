@@ -15,3 +15,12 @@ shell_sources() { list_sources '*.sh' .ci/run; }
 
 # on_lines COMMAND...: runs the command with the lines of the input as further arguments.
 on_lines() { xargs --delimiter '\n' "$@"; }
+
+# with_dotnet ARGUMENT...: runs dotnet, or says that there is none.
+with_dotnet() {
+  if command -v dotnet >/dev/null; then
+    MSBUILDDISABLENODEREUSE=1 dotnet "$@"
+  else
+    echo "tenrill: dotnet is not installed, so the C# is left out" >&2
+  fi
+}

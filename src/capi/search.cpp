@@ -91,6 +91,8 @@ Place beside_library() {
   const fs::path folder = own_folder() / "tenrill/runtime";
   Place place{"beside the installed library", folder.string(), {}};
   add_library_in(folder, place.libraries);
+  // .NET puts the files of all its packages into one folder.
+  if (is_file(own_folder() / "tenrill-runtime.txt")) add_library_in(own_folder(), place.libraries);
   // A program that links tenrill statically is in bin/.
   if (const fs::path lib = own_folder().parent_path() / "lib/tenrill/runtime"; lib != folder) {
     place.where += " or " + lib.string();

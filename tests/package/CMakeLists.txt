@@ -33,12 +33,20 @@ endfunction()
 package_test(install COMMAND installed_test.sh install PROPERTIES FIXTURES_SETUP prefix)
 package_test(remove COMMAND installed_test.sh remove PROPERTIES FIXTURES_CLEANUP prefix)
 package_test(command COMMAND installed_test.sh command PROPERTIES FIXTURES_REQUIRED prefix)
+package_test(pkg_config COMMAND installed_test.sh c PROPERTIES FIXTURES_REQUIRED prefix)
 package_test(find_package COMMAND installed_test.sh build
              PROPERTIES FIXTURES_REQUIRED prefix FIXTURES_SETUP programs)
 foreach(program alone opencv_protobuf_curl jemalloc jemalloc_protobuf)
   package_test(${program} COMMAND installed_test.sh run ${program})
   set_tests_properties(package.${program} PROPERTIES FIXTURES_REQUIRED "prefix;programs")
 endforeach()
+
+find_program(TENRILL_DOTNET dotnet)
+if(TENRILL_DOTNET AND TENRILL_SHARED)
+  package_test(nuget COMMAND nuget_test.sh installed
+               PROPERTIES FIXTURES_REQUIRED prefix RESOURCE_LOCK dotnet)
+  package_test(nuget_runtime COMMAND nuget_test.sh packed LABELS slow PROPERTIES RESOURCE_LOCK dotnet)
+endif()
 
 package_test(fetch_content COMMAND fetch_content_test.sh LABELS slow)
 package_test(static COMMAND static_test.sh LABELS slow)

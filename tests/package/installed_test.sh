@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The steps of the installed package's test, which share one scratch folder.
 #
-# usage: installed_test.sh install | command | build | run PROGRAM | remove
+# usage: installed_test.sh install | command | c | build | run PROGRAM | remove
 set -euo pipefail
 shopt -s inherit_errexit
 source "$(dirname "${BASH_SOURCE[0]}")/outside.sh"
@@ -28,6 +28,12 @@ prefix="$PWD/moved prefix"
 case $1 in
   install) install_and_move "$BUILD" "$prefix" ;;
   command) check_command "$prefix" ;;
+  c)
+    flags=$(PKG_CONFIG_PATH=$(dirname "$prefix"/lib*/pkgconfig/tenrill-c.pc) pkg-config --cflags --libs tenrill-c)
+    outside PATH="$PATH" sh -c "cc -std=c99 -pedantic -Wall -Werror c/classify.c -o c/classify $flags"
+    answer=$("$PYTHON" -c 'import numpy as np; print(np.load("demo/samples.npz")["expected"][0].argmax())')
+    [[ $(outside c/classify demo/model demo/samples.npz) == "class $answer,"* ]] || fail "the class is wrong"
+    ;;
   build) build_consumer "$prefix" all ;;
   run) outside "consumer/build/$2" demo "$prefix" ;;
   *) fail "there is no step $1" ;;

@@ -13,7 +13,7 @@ fail() {
 make_scratch() {
   local folder
   folder=$(mktemp -d -t tenrill-package.XXXXXX)
-  cp -R "$CHECKOUT"/tests/package/{consumer,fetch_content} "$CHECKOUT/examples/demo" "$folder"
+  cp -R "$CHECKOUT"/tests/package/{consumer,fetch_content,console} "$CHECKOUT"/examples/{demo,c} "$folder"
   realpath "$folder"
 }
 

@@ -348,7 +348,12 @@ def augmentation():
         ("RandomContrast", [[0.4, 0.6]], tones | {"data_format": FORMATS[1]}),
     ):
         described = layer(kind, *arguments, seed=3, **options)
-        yield case(described, (6, 3, 4, 2) if kind == "RandomFlip" else (2, 3, 4, 2), calls=2, training=True)
+        yield case(
+            described,
+            (6, 3, 4, 2) if kind == "RandomFlip" else (2, 3, 4, 2),
+            calls=2,
+            training=True,
+        )
     yield case(layer("RandomZoom", 0.4, None, seed=3), (2, 5, 4, 3), training=False)
     yield case(layer("RandomRotation", 0.4, seed=3), (5, 4, 3), training=True)
 
