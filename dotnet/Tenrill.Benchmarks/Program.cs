@@ -33,11 +33,12 @@ void CompareCalls(string name, string folder, string file)
     using var arrays = TensorMap.LoadNpz(file);
     (string, Tensor)[] inputs = [.. arrays.Select(pair => (pair.Key, pair.Value))];
     List<(double, double)> rounds = [];
-    // Two sessions of one model differ by a few percent, so several pairs take part.
+    // Two sessions of one model differ by a few percent, so several pairs take part, loaded in either order.
     for (int pair = 0; pair < 8; pair++)
     {
+        nint caller = pair % 2 == 0 ? Cpp.Load(folder, file) : 0;
         using var model = Model.Load(folder);
-        nint caller = Cpp.Load(folder, file);
+        if (caller == 0) caller = Cpp.Load(folder, file);
         rounds.AddRange(Rounds(Repeated(() => model.Call(inputs).Dispose()), calls => Cpp.Run(caller, calls), 30));
         Cpp.Free(caller);
     }

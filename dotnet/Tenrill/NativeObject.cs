@@ -29,7 +29,6 @@ public abstract class NativeObject : IDisposable
     {
         handle.Dispose();
         DisposeParts();
-        GC.SuppressFinalize(this);
     }
 
     /// <summary>Tells the collector that it holds about as much as the file or folder that it came from.</summary>

@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "base/scratch.h"
 #include "c/values.h"
+#include "serve/call_into.h"
 
 namespace tenrill::c {
 namespace {
@@ -117,12 +119,18 @@ tenrill_error* tenrill_signature_call(tenrill_signature* signature, tenrill_valu
     if (count != known->outputs.size())
       fail("`count` is {}, but the signature has {} outputs", count, known->outputs.size());
     const Values given = view(inputs);
-    TensorMap results = given.size() == 1 && given[0].name == nullptr
-                            ? known->signature(from<Tensor>(given[0]))
-                            : known->signature(named_tensors(given));
+    const Scratch<detail::NamedInput> named(given.size());
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      const char* name = given[i].name;
+      if (name == nullptr && given.size() > 1) fail("input {} has no name", i + 1);
+      if (name == nullptr) name = detail::only_input(known->signature).name.c_str();
+      named[i] = {name, with_context(name, [&] { return from<Tensor>(given[i]); })};
+    }
+    const Scratch<Tensor> results(count);
+    detail::call_into(known->signature, named, results);
     try {
       for (std::size_t i = 0; i < count; ++i)
-        outputs[i] = make<tenrill_tensor>(std::move(results.at(known->outputs[i].name)));
+        outputs[i] = make<tenrill_tensor>(std::move(results[i]));
     } catch (...) {
       for (std::size_t i = 0; i < count; ++i) close_handle(std::exchange(outputs[i], nullptr));
       throw;

@@ -45,7 +45,8 @@ bool BoundSignature::copies_input(std::size_t index) const {
   });
 }
 
-void BoundSignature::arrange(const TensorMap& inputs, std::span<const Tensor*> places) const {
+template <class Inputs>
+void BoundSignature::place_all(const Inputs& inputs, std::span<const Tensor*> places) const {
   if (info_.outputs.empty() && info_.targets.empty()) {
     fail("it has no outputs. Name the graph's fetches and targets with Model::run.");
   }
@@ -57,6 +58,10 @@ void BoundSignature::arrange(const TensorMap& inputs, std::span<const Tensor*> p
     places[index] = &value;
   }
   if (inputs.size() != places.size()) add_defaults(places);
+}
+
+void BoundSignature::arrange(const TensorMap& inputs, std::span<const Tensor*> places) const {
+  place_all(inputs, places);
 }
 
 void BoundSignature::add_defaults(std::span<const Tensor*> places) const {
@@ -85,6 +90,12 @@ TensorMap BoundSignature::call(const TensorMap& inputs) const {
   const Scratch<Tensor> results(info_.outputs.size());
   runner_->run(index_, places, {}, results);
   return named(results);
+}
+
+void BoundSignature::call(std::span<const NamedInput> inputs, std::span<Tensor> results) const {
+  const Scratch<const Tensor*> places(info_.inputs.size());
+  place_all(inputs, places);
+  runner_->run(index_, places, {}, results);
 }
 
 }  // namespace tenrill::detail

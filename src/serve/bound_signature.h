@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/fail.h"
+#include "serve/call_into.h"
 #include "serve/runner.h"
 
 namespace tenrill::detail {
@@ -38,8 +39,12 @@ class BoundSignature {
   [[nodiscard]] TensorMap named(std::span<Tensor> results) const;
 
   [[nodiscard]] TensorMap call(const TensorMap& inputs) const;
+  void call(std::span<const NamedInput> inputs, std::span<Tensor> results) const;
 
  private:
+  template <class Inputs>
+  void place_all(const Inputs& inputs, std::span<const Tensor*> places) const;
+
   std::shared_ptr<const Runner> runner_;
   std::size_t index_;
   const SignatureInfo& info_;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/fail.h"
+#include "base/scratch.h"
 #include "serve/bound_signature.h"
 #include "serve/trial.h"
 
@@ -43,15 +44,26 @@ Profile Signature::profile(const TensorMap& inputs) const {
 }
 
 TensorMap Signature::call_with_only_input(const Tensor& input) const {
-  return in_signature(*this, [&] {
-    const std::vector<TensorInfo>& all = inputs();
+  const detail::NamedInput named(detail::only_input(*this).name, input);
+  const Scratch<Tensor> results(outputs().size());
+  detail::call_into(*this, {&named, 1}, results);
+  return bound_->named(results);
+}
+
+const TensorInfo& detail::only_input(const Signature& signature) {
+  return in_signature(signature, [&]() -> const TensorInfo& {
+    const std::vector<TensorInfo>& all = signature.inputs();
     if (all.size() != 1 && std::ranges::count(all, false, &TensorInfo::optional) != 1) {
       fail("it was given one input with no name. It has: {}.",
            quoted_list(all, std::mem_fn(&TensorInfo::name)));
     }
-    const auto required = std::ranges::min_element(all, {}, &TensorInfo::optional);
-    return bound_->call({{required->name, input}});
+    return *std::ranges::min_element(all, {}, &TensorInfo::optional);
   });
+}
+
+void detail::call_into(const Signature& signature, std::span<const NamedInput> inputs,
+                       std::span<Tensor> results) {
+  in_signature(signature, [&] { SignatureAccess::bound(signature).call(inputs, results); });
 }
 
 }  // namespace tenrill

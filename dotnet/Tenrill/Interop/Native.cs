@@ -55,6 +55,7 @@ internal static unsafe partial class Native
     public static partial Status tenrill_set_seed(long seed);
 
     [LibraryImport(Library)]
+    [SuppressGCTransition]
     public static partial nuint tenrill_dtype_size(DType dtype);
 
     [LibraryImport(Library)]
@@ -73,7 +74,7 @@ internal static unsafe partial class Native
     public static partial Status tenrill_tensor_to_dlpack(NativeHandle tensor, out nint managed);
 
     [LibraryImport(Library)]
-    public static partial Status tenrill_tensor_info(NativeHandle tensor, out NativeInfo info);
+    public static partial Status tenrill_tensor_info(nint tensor, out NativeInfo info);
 
     [LibraryImport(Library)]
     public static partial Status tenrill_tensor_data(NativeHandle tensor, DType dtype, out void* data, out nuint size);

@@ -13,7 +13,7 @@ public sealed partial class Tensor : TensorLike
     internal Tensor(nint owned, bool isScoped = true)
         : base(owned)
     {
-        Native.tenrill_tensor_info(Handle, out NativeInfo info).Check();
+        Native.tenrill_tensor_info(owned, out NativeInfo info).Check();
         (DType, flags) = (info.DType, info.Flags);
         if (flags == 0) Handle.Report(BytesOf(info));
         if (isScoped) DisposeScope.Adopt(this);
@@ -28,7 +28,7 @@ public sealed partial class Tensor : TensorLike
         get
         {
             using var use = new HandleUse(Handle);
-            Native.tenrill_tensor_info(Handle, out NativeInfo info).Check();
+            Native.tenrill_tensor_info(use.Handle.DangerousGetHandle(), out NativeInfo info).Check();
             return info.Shape.ToShape();
         }
     }
