@@ -48,7 +48,7 @@ public class KerasTests : InScratchFolder
     public void ACallbackCanStopPredictOrThrow()
     {
         using var model = KerasModel.Load("model.keras");
-        Assert.Equal(2, model.Fit(x, y, new() { Epochs = 9, OnEpochEnd = epoch => model.Predict(x).Length > 0 && epoch.Epoch < 1 }).Count);
+        Assert.Equal(2, model.Fit(x, y, new() { Epochs = 9, StopWhen = epoch => model.Predict(x).Length > 0 && epoch.Epoch == 1 }).Count);
         Assert.Throws<FormatException>(() => model.Fit(x, y, new() { OnEpochEnd = _ => throw new FormatException() }));
         Assert.Single(model.Fit(x, y));
     }

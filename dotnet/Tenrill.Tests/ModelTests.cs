@@ -34,7 +34,7 @@ public class ModelTests : InScratchFolder
     [Fact]
     public void ASignatureSaysWhatItTakes()
     {
-        var model = Model.Load("examples/demo/model", new() { Session = new() { IntraOpThreads = 1, Timeout = TimeSpan.FromMinutes(1) } });
+        var model = Model.Load("examples/demo/model", new() { Execution = new() { IntraOpThreads = 1, Timeout = TimeSpan.FromMinutes(1) } });
         model.Warmup();
         Signature serve = model.DefaultSignature;
         Assert.Same(serve, model.Signatures["serving_default"]);
@@ -62,6 +62,22 @@ public class ModelTests : InScratchFolder
         }));
         Assert.All(all, outputs => Support.AssertSame(samples["expected"], outputs.Only));
         await Assert.ThrowsAnyAsync<OperationCanceledException>(() => model.CallAsync(samples["image"], new CancellationToken(true)));
+    }
+
+    [Fact]
+    public async Task NoScopeDisposesTheOutputsOfAnAsyncCall()
+    {
+        using var model = Model.Load("examples/demo/model");
+        TensorMap later, kept;
+        Tensor other;
+        using (var scope = new DisposeScope())
+        {
+            later = await model.CallAsync(samples["image"]);
+            kept = scope.Keep(model.Call(samples["image"]));
+            other = samples["image"] + 0;
+        }
+        Assert.Equal([false, false, true], [later.Only.IsDisposed, kept.Only.IsDisposed, other.IsDisposed]);
+        Assert.False(model.DefaultSignature.Inputs[0].IsCopied);
     }
 
     [Fact]

@@ -173,4 +173,13 @@ public class OpsTests
         ["Resize"] = Resize(image, 3, 5, "bicubic"),
         ["DecodeImage"] = DecodeImage(File.ReadAllBytes(Support.Reference("image.png"))),
     };
+
+    [Fact]
+    public void WholeNumbersOfEveryTypeStayExact()
+    {
+        Tensor zero = Tensor.Scalar(0UL);
+        foreach (ulong number in (ulong[])[(1UL << 53) + 1, ulong.MaxValue]) Assert.Equal(number, Ops.Maximum(zero, number).Item<ulong>());
+        Assert.Equal(15, (Tensor.Scalar(0) + (byte)1 + (ushort)2 + 3u + (short)4 + (sbyte)5).Item<int>());
+        Assert.Equal([-2, -1], Ops.Arange(-2, 0).ToArray<int>());
+    }
 }

@@ -111,4 +111,25 @@ public class TensorTests
         GC.WaitForPendingFinalizers();
         Assert.InRange(TensorFlowRuntime.LiveObjects - before, 0, 35);
     }
+
+    [Fact]
+    public void ATensorIsDisposedAtOnceAlsoWhileItIsRead()
+    {
+        var x = Tensor.From([1f, 2f]);
+        x.Read<float>(values =>
+        {
+            x.Dispose();
+            Assert.Throws<ObjectDisposedException>(() => x + 1);
+            Assert.Equal(2, values[1]);
+        });
+    }
+
+    [Fact]
+    public void ANullArgumentIsNamed()
+    {
+        int releases = 0;
+        Assert.Throws<ArgumentNullException>("memory", () => Tensor.Share((AlignedArray<float>)null!, [1], () => releases++));
+        Assert.Equal(1, releases);
+        Assert.Throws<ArgumentNullException>("graph", () => new Session(null!));
+    }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Tenrill.Interop;
 
 namespace Tenrill;
@@ -13,13 +14,13 @@ public abstract class NativeObject : IDisposable
     private protected NativeObject(nint owned) => handle = new(owned);
 
     /// <summary>Whether it was disposed, after which using it throws.</summary>
-    public bool IsDisposed => handle.IsClosed;
+    public bool IsDisposed => handle.IsDisposed;
 
     internal NativeHandle Handle
     {
         get
         {
-            ObjectDisposedException.ThrowIf(handle.IsClosed, this);
+            ObjectDisposedException.ThrowIf(handle.IsDisposed, this);
             return handle;
         }
     }
@@ -30,6 +31,9 @@ public abstract class NativeObject : IDisposable
         handle.Dispose();
         DisposeParts();
     }
+
+    internal static NativeHandle HandleOf(NativeObject given, [CallerArgumentExpression(nameof(given))] string? name = null) =>
+        (given ?? throw new ArgumentNullException(name)).Handle;
 
     /// <summary>Tells the collector that it holds about as much as the file or folder that it came from.</summary>
     private protected void ReportSizeOf(string path)

@@ -26,7 +26,7 @@ extern "C" {
 /// The address of memory that is shared is a multiple of this.
 #define TENRILL_ALIGNMENT 64
 /// The rank of a shape that has any number of axes, and the size of an axis that is not known.
-#define TENRILL_UNKNOWN (-1)
+#define TENRILL_UNKNOWN_SIZE (-1)
 
 typedef struct tenrill_error tenrill_error;          ///< A code and a message.
 typedef struct tenrill_text tenrill_text;            ///< Bytes that a call gave.
@@ -113,7 +113,7 @@ typedef struct tenrill_bytes {
 /// The sizes of a tensor's axes. All zeros is the shape of a scalar.
 typedef struct tenrill_shape {
   const int64_t* sizes;  ///< One for each axis.
-  int64_t rank;          ///< How many, or `TENRILL_UNKNOWN`.
+  int64_t rank;          ///< How many, or `TENRILL_UNKNOWN_SIZE`.
 } tenrill_shape;
 
 /// Some values in a row: a call's arguments, or the items of a list.
@@ -138,7 +138,7 @@ enum {
 /// An input, an attribute, an option or a result. An option that a call does not know is an error.
 typedef struct tenrill_value {
   const char* name;  ///< Null for one that goes by its position.
-  int32_t kind;      ///< Which member of `as` is set.
+  int32_t kind;      ///< Which member of `data` is set.
   union {
     int64_t integer;
     double real;
@@ -146,7 +146,7 @@ typedef struct tenrill_value {
     tenrill_shape shape;
     void* handle;
     tenrill_values list;
-  } as;  ///< The value itself.
+  } data;  ///< The value itself.
 } tenrill_value;
 
 #ifndef __cplusplus
@@ -182,33 +182,33 @@ static inline tenrill_value tenrill_dtype_value(const char* name, tenrill_dtype 
 /// A number.
 static inline tenrill_value tenrill_float_value(const char* name, double number) {
   tenrill_value value = {name, TENRILL_KIND_FLOAT, {0}};
-  value.as.real = number;
+  value.data.real = number;
   return value;
 }
 /// Text that ends in a zero.
 static inline tenrill_value tenrill_text_value(const char* name, const char* text) {
   tenrill_value value = {name, TENRILL_KIND_TEXT, {0}};
-  value.as.text.data = text;
-  value.as.text.size = text ? 0 : 1;  // so that null is refused, and not taken for ""
-  while (text && text[value.as.text.size]) ++value.as.text.size;
+  value.data.text.data = text;
+  value.data.text.size = text ? 0 : 1;  // so that null is refused, and not taken for ""
+  while (text && text[value.data.text.size]) ++value.data.text.size;
   return value;
 }
 /// A shape.
 static inline tenrill_value tenrill_shape_value(const char* name, tenrill_shape shape) {
   tenrill_value value = {name, TENRILL_KIND_SHAPE, {0}};
-  value.as.shape = shape;
+  value.data.shape = shape;
   return value;
 }
 /// A tensor, a variable, an operation or a function.
 static inline tenrill_value tenrill_handle_value(const char* name, void* handle) {
   tenrill_value value = {name, TENRILL_KIND_HANDLE, {0}};
-  value.as.handle = handle;
+  value.data.handle = handle;
   return value;
 }
 /// A list.
 static inline tenrill_value tenrill_list_value(const char* name, tenrill_values items) {
   tenrill_value value = {name, TENRILL_KIND_LIST, {0}};
-  value.as.list = items;
+  value.data.list = items;
   return value;
 }
 
@@ -276,7 +276,8 @@ enum {
   TENRILL_IS_BORROWED = 1,   ///< The tensor is over memory that was lent.
   TENRILL_IS_SYMBOLIC = 2,   ///< The tensor stands for a value in a graph.
   TENRILL_IS_TRAINABLE = 4,  ///< Tapes watch the variable without being asked.
-  TENRILL_IS_OPTIONAL = 8    ///< A call can leave the input out.
+  TENRILL_IS_OPTIONAL = 8,   ///< A call can leave the input out.
+  TENRILL_IS_COPIED = 16     ///< The model might keep the input, so a call copies lent memory.
 };
 /// A flag for borrowing: copy memory that cannot be shared, and release it at once.
 enum { TENRILL_ALLOW_COPY = 1 };
@@ -284,7 +285,8 @@ enum { TENRILL_ALLOW_COPY = 1 };
 /// Allocates aligned zeros of any dtype that is plain bytes, to be written through `data`.
 tenrill_error* tenrill_buffer_new(tenrill_dtype dtype, tenrill_shape shape, tenrill_buffer** buffer,
                                   void** data);
-/// Hands a buffer's memory to a tensor, with no copy. Do not write to it afterwards.
+/// Hands a buffer's memory to a tensor, with no copy. It then lasts as long as the tensor, and
+/// must not be written to.
 tenrill_error* tenrill_buffer_freeze(tenrill_buffer* buffer, tenrill_tensor** tensor);
 
 /// A tensor with a copy of `size` bytes, in row-major order.
@@ -314,7 +316,7 @@ tenrill_error* tenrill_tensor_strings(tenrill_tensor* tensor, tenrill_bytes* tex
 /// Where it is, such as "/device:CPU:0".
 tenrill_error* tenrill_tensor_device(tenrill_tensor* tensor, tenrill_text** device);
 /// Its elements as NumPy prints them.
-tenrill_error* tenrill_tensor_print(tenrill_tensor* tensor, tenrill_text** text);
+tenrill_error* tenrill_tensor_to_string(tenrill_tensor* tensor, tenrill_text** text);
 
 /// The arrays of an `.npz` file, by name.
 tenrill_error* tenrill_load_npz(const char* path, tenrill_list** arrays);
@@ -342,7 +344,8 @@ tenrill_error* tenrill_apply(const char* function, tenrill_values arguments,
 /// As `tenrill_apply`, also for a function with several results.
 tenrill_error* tenrill_apply_all(const char* function, tenrill_values arguments,
                                  tenrill_list** results);
-/// The names of those functions.
+/// Each of those functions by name, with how many arguments it takes and its options, as the text
+/// "1: axis keepdims".
 tenrill_error* tenrill_apply_names(tenrill_list** names);
 
 /// NumPy's `x[...]` of a tensor or a variable. An index is a whole number, a tensor, or text in

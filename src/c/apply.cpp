@@ -10,7 +10,11 @@ namespace tenrill::c {
 namespace {
 
 using Results = std::vector<Tensor>;
-using Applied = std::function<Results(Arguments&)>;
+struct Applied {
+  std::function<Results(Arguments&)> call;
+  std::string usage;
+};
+
 using Functions = std::map<std::string, Applied, std::less<>>;
 using Ints = std::vector<std::int64_t>;
 
@@ -44,9 +48,10 @@ Options options_from(Arguments& arguments) {
   TENRILL_OPTION(rtol) TENRILL_OPTION(stddev) TENRILL_OPTION(strides) TENRILL_OPTION(transpose_a)
   TENRILL_OPTION(transpose_b) TENRILL_OPTION(method) TENRILL_OPTION(antialias)
   TENRILL_OPTION(preserve_aspect_ratio) TENRILL_OPTION(channels)
+  TENRILL_OPTION(seed);
   // clang-format on
 #undef TENRILL_OPTION
-                                          return options;
+  return options;
 }
 
 template <class T>
@@ -58,15 +63,34 @@ T parameter(Arguments& arguments) {
   }
 }
 
+// How many arguments there are, and the options' names: "1: axis keepdims".
+template <class... Parameters>
+std::string usage_of() {
+  Arguments none(tenrill_values{});
+  int count = 0;
+  const auto note = [&]<class T>(std::type_identity<T>) {
+    if constexpr (std::is_aggregate_v<T>) {
+      options_from<T>(none);
+    } else {
+      ++count;
+    }
+  };
+  (note(std::type_identity<Parameters>()), ...);
+  std::string usage = fmt::format("{}:", count);
+  for (const std::string_view option : none.known()) usage += fmt::format(" {}", option);
+  return usage;
+}
+
 // Its aggregates are read from the options, and its other parameters from the arguments in order.
 template <class Result, class... Parameters>
 Applied applying(Result (*function)(Parameters...)) {
-  return [function](Arguments& arguments) {
+  const auto call = [function](Arguments& arguments) {
     const std::tuple<std::decay_t<Parameters>...> given{
         parameter<std::decay_t<Parameters>>(arguments)...};
     arguments.finish();
     return Results{std::apply(function, given)};
   };
+  return {call, usage_of<std::decay_t<Parameters>...>()};
 }
 
 // C has one kind of float and of integer, so numbers with no tensor beside them go as in Python.
@@ -85,12 +109,13 @@ Value settled(const Value& a, const Value& b) {
 }
 
 Applied applying(Tensor (*function)(const Value&, const Value&)) {
-  return [function](Arguments& arguments) {
+  const auto call = [function](Arguments& arguments) {
     const auto a = arguments.next<Value>();
     const auto b = arguments.next<Value>();
     arguments.finish();
     return Results{function(settled(a, b), b)};
   };
+  return {call, usage_of<Value, Value>()};
 }
 
 // clang-format off
@@ -207,7 +232,7 @@ Results apply_by_name(const char* function, tenrill_values values) {
   }
   Arguments arguments(values);
   try {
-    return found->second(arguments);
+    return found->second.call(arguments);
   } catch (const Error& error) {
     const std::string_view name = found->first;
     if (std::string_view(error.what()).starts_with(name.substr(name.rfind(':') + 1))) throw;
@@ -237,7 +262,7 @@ tenrill_error* tenrill_apply_all(const char* function, tenrill_values arguments,
 tenrill_error* tenrill_apply_names(tenrill_list** names) {
   return give(__func__, names, [] {
     List list;
-    for (const auto& [name, function] : functions()) list.entries.push_back({"", name});
+    for (const auto& [name, function] : functions()) list.entries.push_back({name, function.usage});
     return list;
   });
 }

@@ -20,7 +20,11 @@ std::vector<tenrill_info> infos_of(const std::vector<TensorInfo>& tensors) {
 
 struct KnownSignature {
   explicit KnownSignature(const Signature& given)
-      : signature(given), inputs(infos_of(given.inputs())), outputs(infos_of(given.outputs())) {}
+      : signature(given), inputs(infos_of(given.inputs())), outputs(infos_of(given.outputs())) {
+    for (tenrill_info& input : inputs) {
+      if (given.copies_input(input.name)) input.flags |= TENRILL_IS_COPIED;
+    }
+  }
 
   Signature signature;
   std::vector<tenrill_info> inputs;

@@ -70,7 +70,7 @@ List list_of(const auto& items) {
 }
 
 inline tenrill_shape shape_view(const Shape& shape) {
-  return {shape.begin(), shape.has_rank() ? std::ssize(shape.dims()) : TENRILL_UNKNOWN};
+  return {shape.begin(), shape.has_rank() ? std::ssize(shape.dims()) : TENRILL_UNKNOWN_SIZE};
 }
 
 /// What calls a release callback when its last copy goes, or at once if it cannot be made.

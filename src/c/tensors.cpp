@@ -154,7 +154,7 @@ tenrill_error* tenrill_tensor_device(tenrill_tensor* tensor, tenrill_text** devi
   return give(__func__, device, [&] { return get(tensor)->device(); });
 }
 
-tenrill_error* tenrill_tensor_print(tenrill_tensor* tensor, tenrill_text** text) {
+tenrill_error* tenrill_tensor_to_string(tenrill_tensor* tensor, tenrill_text** text) {
   return give(__func__, text, [&] { return to_string(*get(tensor)); });
 }
 

@@ -16,18 +16,18 @@ namespace {
 
 const auto& of_kind(const tenrill_value& value, std::int32_t kind, const char* expected) {
   if (value.kind != kind) refuse_kind(value, expected);
-  return value.as;
+  return value.data;
 }
 
 bool is_function(const tenrill_value& value) {
   return value.kind == TENRILL_KIND_HANDLE &&
-         find_handle(value.as.handle).as<tenrill_function>() != nullptr;
+         find_handle(value.data.handle).as<tenrill_function>() != nullptr;
 }
 
 template <class T>
 Attribute attribute_of(const tenrill_value& value) {
   if (value.kind != TENRILL_KIND_LIST) return from<T>(value);
-  return each<T>(value.as.list);
+  return each<T>(value.data.list);
 }
 
 bool has_name(const tenrill_value& value) { return value.name != nullptr; }
@@ -45,7 +45,7 @@ std::string_view view(tenrill_bytes bytes) {
 }
 
 Shape shape_from(tenrill_shape shape) {
-  if (shape.rank == TENRILL_UNKNOWN) return Shape::unknown_rank();
+  if (shape.rank == TENRILL_UNKNOWN_SIZE) return Shape::unknown_rank();
   if (shape.rank < 0 || std::cmp_greater(shape.rank, limits::max_rank))
     fail("the rank is {}; expected 0 to {}", shape.rank, limits::max_rank);
   if (shape.sizes == nullptr && shape.rank > 0) fail("the sizes of the shape are null");
@@ -71,7 +71,7 @@ GradientSource source_from(void* handle) {
 }
 
 Values items_of(const tenrill_value& value) {
-  return value.kind == TENRILL_KIND_LIST ? view(value.as.list) : Values(&value, 1);
+  return value.kind == TENRILL_KIND_LIST ? view(value.data.list) : Values(&value, 1);
 }
 
 template <class T>
@@ -85,7 +85,7 @@ T from(const tenrill_value& value) {
     if (!std::in_range<T>(number)) fail("{} is out of range", number);
     return static_cast<T>(number);
   } else if constexpr (std::same_as<T, double>) {
-    if (value.kind == TENRILL_KIND_INT) return static_cast<double>(value.as.integer);
+    if (value.kind == TENRILL_KIND_INT) return static_cast<double>(value.data.integer);
     return of_kind(value, TENRILL_KIND_FLOAT, "a number").real;
   } else if constexpr (std::same_as<T, std::string>) {
     return T(view(of_kind(value, TENRILL_KIND_TEXT, "text").text));
@@ -97,7 +97,7 @@ T from(const tenrill_value& value) {
     return value.kind == TENRILL_KIND_HANDLE ? T(from<Tensor>(value)) : T(from<Shape>(value));
   } else if constexpr (std::same_as<T, Axes> || std::same_as<T, SpatialSizes>) {
     return each<std::int64_t>(items_of(value));
-  } else if constexpr (std::same_as<T, Tensor>) {
+  } else if constexpr (std::same_as<T, Tensor> || std::same_as<T, random::Seed>) {
     return tensor_from(handle());
   } else if constexpr (std::same_as<T, GradientSource>) {
     return source_from(handle());
@@ -107,11 +107,11 @@ T from(const tenrill_value& value) {
     return *get(static_cast<tenrill_function*>(handle()));
   } else if constexpr (std::same_as<T, Value>) {
     if (value.kind == TENRILL_KIND_BOOL) return from<bool>(value);
-    if (value.kind == TENRILL_KIND_INT) return value.as.integer;
-    if (value.kind == TENRILL_KIND_FLOAT) return value.as.real;
+    if (value.kind == TENRILL_KIND_INT) return value.data.integer;
+    if (value.kind == TENRILL_KIND_FLOAT) return value.data.real;
     return is_text ? T(from<std::string>(value)) : T(from<Tensor>(value));
   } else if constexpr (std::same_as<T, Index>) {
-    if (value.kind == TENRILL_KIND_INT) return value.as.integer;
+    if (value.kind == TENRILL_KIND_INT) return value.data.integer;
     return is_text ? T(from<std::string>(value)) : T(from<Tensor>(value));
   } else if constexpr (std::same_as<T, Endpoint>) {
     return is_text ? T(from<std::string>(value)) : T(from<Tensor>(value));
@@ -150,10 +150,11 @@ TENRILL_FROM(std::size_t) TENRILL_FROM(double) TENRILL_FROM(std::string) TENRILL
 TENRILL_FROM(Shape) TENRILL_FROM(Sizes) TENRILL_FROM(Axes) TENRILL_FROM(SpatialSizes)
 TENRILL_FROM(Tensor) TENRILL_FROM(GradientSource) TENRILL_FROM(Operation) TENRILL_FROM(Function)
 TENRILL_FROM(Value) TENRILL_FROM(Index) TENRILL_FROM(Endpoint) TENRILL_FROM(Target)
+template random::Seed from<random::Seed>(const tenrill_value&);
 // clang-format on
 #undef TENRILL_FROM
 
-                    TensorMap named_tensors(Values values) {
+TensorMap named_tensors(Values values) {
   TensorMap tensors;
   for (const tenrill_value& value : values) {
     if (!has_name(value)) fail("a tensor has no name");
@@ -176,7 +177,7 @@ OpArguments::OpArguments(tenrill_values arguments) {
         if (!attributes.emplace(value.name, from<Attribute>(value)).second)
           fail("it is given twice");
       } else if (value.kind == TENRILL_KIND_LIST) {
-        inputs.emplace_back(each<Tensor>(value.as.list));
+        inputs.emplace_back(each<Tensor>(value.data.list));
       } else {
         inputs.emplace_back(from<Tensor>(value));
       }

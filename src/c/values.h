@@ -78,6 +78,9 @@ class Arguments {
   /// Null if there is none.
   const tenrill_value* take(std::string_view name);
 
+  /// The options that were asked for.
+  [[nodiscard]] const std::vector<std::string_view>& known() const { return known_; }
+
   /// Throws if one was not taken.
   void finish() const;
 

@@ -58,7 +58,7 @@ class AbiTest : public testing::Test {
   }
   tenrill_value item(tenrill_list* from, std::size_t position) {
     const auto value = got<tenrill_value>(tenrill_list_get, from, position);
-    if (value.kind == TENRILL_KIND_HANDLE) kept_.push_back(value.as.handle);
+    if (value.kind == TENRILL_KIND_HANDLE) kept_.push_back(value.data.handle);
     return value;
   }
   template <class T = float>

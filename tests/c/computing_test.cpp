@@ -37,6 +37,17 @@ TEST_F(Computing, NumbersTakeTheirDTypesAsInPython) {
               ElementsAre(0.1));
 }
 
+// Compiled programs rely on these, which follow from C++ declarations.
+TEST_F(Computing, FunctionsKeepTheirArgumentsAndOptions) {
+  tenrill_list* functions = list(tenrill_apply_names);
+  std::string lines;
+  for (std::size_t i = 0; i < got<std::size_t>(tenrill_list_size, functions); ++i) {
+    const tenrill_value usage = item(functions, i);
+    lines.append(usage.name).append(" ").append(usage.data.text.data, usage.data.text.size) += '\n';
+  }
+  EXPECT_EQ(lines, support::read_file(support::source_path("tests/c/functions.txt")));
+}
+
 TEST_F(Computing, BuildsAGraphAndRunsItsGradient) {
   auto* graph = made<tenrill_graph>(tenrill_graph_new);
   tenrill_tensor* x = tensor(tenrill_graph_placeholder, graph, TENRILL_FLOAT32, shape({-1}), "x");
@@ -49,8 +60,8 @@ TEST_F(Computing, BuildsAGraphAndRunsItsGradient) {
   tenrill_list* results = list(tenrill_session_run, session,
                                values({tenrill_handle_value("x", floats(shape({2}), {3, 4}))}),
                                values({just(y), slope}), values({}));
-  EXPECT_THAT(read(item(results, 0).as.handle), ElementsAre(9, 16));
-  EXPECT_THAT(read(item(results, 1).as.handle), ElementsAre(6, 8));
+  EXPECT_THAT(read(item(results, 0).data.handle), ElementsAre(9, 16));
+  EXPECT_THAT(read(item(results, 1).data.handle), ElementsAre(6, 8));
 }
 
 TEST_F(Computing, ScopesEndInOrderAndOnTheirThread) {
@@ -87,7 +98,7 @@ TEST_F(Computing, TracesACallbackOnceAndDifferentiatesIt) {
     const tenrill_value y = item(list(tenrill_jit_call, jit, values({just(w)})), 0);
     tenrill_list* slopes =
         list(tenrill_tape_gradient, tape, values({y}), values({just(w)}), values({}));
-    EXPECT_THAT(read(item(slopes, 0).as.handle), ElementsAre(first, first + 2));
+    EXPECT_THAT(read(item(slopes, 0).data.handle), ElementsAre(first, first + 2));
     EXPECT_WORKS(tenrill_variable_assign_add(w, &one));
     std::thread([&] { EXPECT_REFUSED(tenrill_tape_stop(tape), "another thread"); }).join();
     EXPECT_REFUSED(tenrill_jit_output(slopes, {}), "not the outputs");

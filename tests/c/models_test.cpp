@@ -68,7 +68,7 @@ TEST_F(Models, OfKerasAreTrainedAndSaved) {
            model);
   EXPECT_EQ(got<std::size_t>(tenrill_list_size, history), 4);
   EXPECT_STREQ(item(history, 3).name, "loss");
-  EXPECT_EQ(item(history, 3).as.real, 0.25);
+  EXPECT_EQ(item(history, 3).data.real, 0.25);
   EXPECT_WORKS(tenrill_keras_save(model, file.c_str(), {}));
   EXPECT_EQ(tr::keras::load(file).predict(tr::ones({1, 1})).item<float>(), 0.75);
 }

@@ -29,7 +29,7 @@ tenrill_error* run_case(const char* folder, const char* name, const char* from, 
   TRY(tenrill_save_npz(to, (tenrill_values){named, count}));
 
   for (size_t i = 0; i < MOST; ++i) {
-    tenrill_release(inputs[i].as.handle);
+    tenrill_release(inputs[i].data.handle);
     tenrill_release(outputs[i]);
   }
   tenrill_release(arrays);

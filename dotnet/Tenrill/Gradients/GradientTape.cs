@@ -8,7 +8,7 @@ namespace Tenrill;
 public sealed class GradientTape(bool persistent = false, bool watchVariables = true) : NativeObject(Create(persistent, watchVariables))
 {
     /// <summary>Records what is computed from it.</summary>
-    public void Watch(TensorLike source) => Native.tenrill_tape_watch(Handle, source.Handle).Check();
+    public void Watch(TensorLike source) => Native.tenrill_tape_watch(Handle, HandleOf(source)).Check();
 
     /// <summary>Stops recording. Gradients can still be taken.</summary>
     public void Stop() => Native.tenrill_tape_stop(Handle).Check();

@@ -89,7 +89,7 @@ public sealed class Variable : TensorLike
     private static nint Create(Tensor value, bool trainable, string? name)
     {
         using var arguments = Arguments.Rent();
-        Native.tenrill_variable_new(value.Handle, arguments.Options(("trainable", trainable), ("name", name)), out nint variable).Check();
+        Native.tenrill_variable_new(HandleOf(value), arguments.Options(("trainable", trainable), ("name", name)), out nint variable).Check();
         return variable;
     }
 }

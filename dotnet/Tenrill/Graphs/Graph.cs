@@ -40,7 +40,7 @@ public sealed class Graph : NativeObject
     /// <summary>Adds a copy of an eager tensor.</summary>
     public Tensor Constant(Tensor value, string? name = null)
     {
-        Native.tenrill_graph_constant(Handle, value.Handle, name, out nint tensor).Check();
+        Native.tenrill_graph_constant(Handle, HandleOf(value), name, out nint tensor).Check();
         return new(tensor);
     }
 
@@ -61,6 +61,7 @@ public sealed class Graph : NativeObject
         using var arguments = Arguments.Rent();
         NativeValues options = arguments.Options(("prefix", prefix), ("input_map", inputMap is null ? null : TensorMap.Pairs(inputMap)));
         fixed (byte* bytes = graphDef) Native.tenrill_graph_import(Handle, new(bytes, graphDef.Length), options).Check();
+        Handle.Report(graphDef.Length);
     }
 
     /// <summary>Its serialized GraphDef.</summary>

@@ -14,6 +14,7 @@ internal sealed unsafe class Arguments : IDisposable
 
     private readonly long[] usual = GC.AllocateUninitializedArray<long>(UsualWords, pinned: true);
     private readonly List<object> kept = [];
+    private readonly List<nint> large = [];
     private int used;
 
     public static Arguments Rent()
@@ -26,6 +27,8 @@ internal sealed unsafe class Arguments : IDisposable
     public void Dispose()
     {
         kept.Clear();
+        foreach (nint block in large) NativeMemory.Free((void*)block);
+        large.Clear();
         used = 0;
         spare = this;
     }
@@ -84,7 +87,11 @@ internal sealed unsafe class Arguments : IDisposable
         where T : unmanaged
     {
         int words = checked((int)(((long)count * sizeof(T) + 7) / 8));
-        if (words > UsualWords - used) return (T*)Start(Keep(GC.AllocateUninitializedArray<long>(words, pinned: true)));
+        if (words > UsualWords - used)
+        {
+            large.Add((nint)NativeMemory.Alloc((nuint)words, sizeof(long)));
+            return (T*)large[^1];
+        }
         used += words;
         return (T*)(Start(usual) + used - words);
     }

@@ -68,6 +68,7 @@ internal enum InfoFlags
     Symbolic = 2,
     Trainable = 4,
     Optional = 8,
+    Copied = 16,
 }
 
 [StructLayout(LayoutKind.Sequential)]

@@ -86,7 +86,7 @@ internal static unsafe partial class Native
     public static partial Status tenrill_tensor_device(NativeHandle tensor, out nint device);
 
     [LibraryImport(Library)]
-    public static partial Status tenrill_tensor_print(NativeHandle tensor, out nint text);
+    public static partial Status tenrill_tensor_to_string(NativeHandle tensor, out nint text);
 
     [LibraryImport(Library)]
     public static partial Status tenrill_tensor_producer(NativeHandle tensor, out nint operation, out nuint output);

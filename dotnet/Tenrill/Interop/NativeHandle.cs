@@ -6,17 +6,31 @@ namespace Tenrill.Interop;
 internal sealed class NativeHandle : SafeHandle
 {
     private long pressure;
+    private volatile bool isDisposed;
 
     public NativeHandle(nint owned)
         : base(0, ownsHandle: true) => SetHandle(owned);
 
     public override bool IsInvalid => handle == 0;
 
+    // IsClosed stays false for as long as calls overlap.
+    public bool IsDisposed => isDisposed;
+
     public void Report(long bytes)
     {
         // Less than this is not worth the call: the managed objects around it weigh nearly as much.
         const long Least = 1024;
-        if (bytes >= Least) GC.AddMemoryPressure(pressure = bytes);
+        if (bytes >= Least)
+        {
+            GC.AddMemoryPressure(bytes);
+            Interlocked.Add(ref pressure, bytes);
+        }
+    }
+
+    protected override void Dispose(bool disposing)
+    {
+        isDisposed = true;
+        base.Dispose(disposing);
     }
 
     protected override bool ReleaseHandle()

@@ -35,8 +35,11 @@ public sealed record FitOptions
     /// <summary>The weight of each sample in the loss.</summary>
     public Tensor? SampleWeight { get; init; }
 
-    /// <summary>Called after each epoch. It returns whether to go on; an exception ends the training.</summary>
-    public Func<EpochLogs, bool>? OnEpochEnd { get; init; }
+    /// <summary>Called after each epoch. An exception ends the training.</summary>
+    public Action<EpochLogs>? OnEpochEnd { get; init; }
+
+    /// <summary>Asked after that whether to end the training.</summary>
+    public Func<EpochLogs, bool>? StopWhen { get; init; }
 
     internal (string, object?)[] Values =>
     [

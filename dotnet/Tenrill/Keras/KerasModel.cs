@@ -89,7 +89,8 @@ public sealed unsafe class KerasModel : NativeObject
         Func<EpochLogs, bool> note = epoch =>
         {
             history.Add(epoch);
-            return options.OnEpochEnd?.Invoke(epoch) ?? true;
+            options.OnEpochEnd?.Invoke(epoch);
+            return options.StopWhen?.Invoke(epoch) != true;
         };
         using var arguments = Arguments.Rent();
         using var callback = new GCHandle<Func<EpochLogs, bool>>(note);

@@ -18,10 +18,10 @@ public sealed record ModelOptions
     public bool Optimize { get; init; } = true;
 
     /// <summary>Threads, devices and the timeout.</summary>
-    public SessionOptions? Session { get; init; }
+    public ExecutionOptions? Execution { get; init; }
 
     internal (string, object?)[] Values =>
-        [("tags", Tags), ("feeds", Feeds), ("fetches", Fetches), ("optimize", Optimize), .. Session?.Values ?? []];
+        [("tags", Tags), ("feeds", Feeds), ("fetches", Fetches), ("optimize", Optimize), .. Execution?.Values ?? []];
 }
 
 /// <summary>A trained model, ready to be called from any number of threads. A model is code: load only those that you trust.</summary>
@@ -79,12 +79,12 @@ public sealed class Model : NativeObject
     public TensorMap Call(IReadOnlyDictionary<string, Tensor> inputs) => DefaultSignature.Call(inputs);
 
     /// <inheritdoc cref="Signature.CallAsync(Tensor, CancellationToken)"/>
-    public Task<TensorMap> CallAsync(Tensor input, CancellationToken cancellation = default) =>
-        DefaultSignature.CallAsync(input, cancellation);
+    public Task<TensorMap> CallAsync(Tensor input, CancellationToken cancellationToken = default) =>
+        DefaultSignature.CallAsync(input, cancellationToken);
 
     /// <inheritdoc cref="Signature.CallAsync(Tensor, CancellationToken)"/>
-    public Task<TensorMap> CallAsync(IReadOnlyDictionary<string, Tensor> inputs, CancellationToken cancellation = default) =>
-        DefaultSignature.CallAsync(inputs, cancellation);
+    public Task<TensorMap> CallAsync(IReadOnlyDictionary<string, Tensor> inputs, CancellationToken cancellationToken = default) =>
+        DefaultSignature.CallAsync(inputs, cancellationToken);
 
     /// <summary>Runs part of its graph by the graph's own names, such as "x" or "split:1".</summary>
     public TensorMap Run(ReadOnlySpan<string> fetches, ReadOnlySpan<(string Name, Tensor Value)> feeds = default, ReadOnlySpan<string> targets = default)

@@ -7,7 +7,8 @@ namespace Tenrill;
 /// <param name="DType">The dtype that it must have.</param>
 /// <param name="Shape">The shape that it must fit.</param>
 /// <param name="IsOptional">Whether it is an input that a call can leave out.</param>
-public sealed record TensorInfo(string Name, DType DType, Shape Shape, bool IsOptional);
+/// <param name="IsCopied">Whether it is an input that the model might keep or overwrite, for which a call copies shared memory.</param>
+public sealed record TensorInfo(string Name, DType DType, Shape Shape, bool IsOptional, bool IsCopied);
 
 /// <summary>One named way to call a <see cref="Model"/>. A call checks the names, dtypes and shapes of its inputs.</summary>
 public sealed class Signature
@@ -52,31 +53,37 @@ public sealed class Signature
     public TensorMap Call(IReadOnlyDictionary<string, Tensor> inputs) => Call(TensorMap.Pairs(inputs));
 
     /// <summary>
-    /// Calls it on the thread pool. The inputs can be disposed as soon as this returns.
-    /// A call that has started is not cancelled: <see cref="SessionOptions.Timeout"/> limits that.
+    /// Calls it on the thread pool. The inputs can be disposed as soon as this returns, and no
+    /// <see cref="DisposeScope"/> disposes the outputs.
+    /// A call that has started is not cancelled: <see cref="ExecutionOptions.Timeout"/> limits that.
     /// </summary>
-    public async Task<TensorMap> CallAsync(Tensor input, CancellationToken cancellation = default)
+    public async Task<TensorMap> CallAsync(Tensor input, CancellationToken cancellationToken = default)
     {
+        ArgumentNullException.ThrowIfNull(input);
+        DisposeScope.LeaveAll();
         using Tensor kept = input.Retain();
-        return await Task.Run(() => Call(kept), cancellation).ConfigureAwait(false);
+        return await Task.Run(() => Call(kept), cancellationToken).ConfigureAwait(false);
     }
 
     /// <inheritdoc cref="CallAsync(Tensor, CancellationToken)"/>
-    public async Task<TensorMap> CallAsync(IReadOnlyDictionary<string, Tensor> inputs, CancellationToken cancellation = default)
+    public async Task<TensorMap> CallAsync(IReadOnlyDictionary<string, Tensor> inputs, CancellationToken cancellationToken = default)
     {
+        ArgumentNullException.ThrowIfNull(inputs);
+        DisposeScope.LeaveAll();
         using var kept = new TensorMap([.. inputs.Keys], [.. inputs.Values.Select(input => input.Retain())]);
-        return await Task.Run(() => Call(kept), cancellation).ConfigureAwait(false);
+        return await Task.Run(() => Call(kept), cancellationToken).ConfigureAwait(false);
     }
 
     internal void Release() => handle.Dispose();
 
     private static TensorInfo[] Described(ReadOnlySpan<NativeInfo> infos) => Array.ConvertAll(
         infos.ToArray(),
-        info => new TensorInfo(Native.TextAt(info.Name), info.DType, info.Shape.ToShape(), info.Flags.HasFlag(InfoFlags.Optional)));
+        info => new TensorInfo(
+            Native.TextAt(info.Name), info.DType, info.Shape.ToShape(), info.Flags.HasFlag(InfoFlags.Optional), info.Flags.HasFlag(InfoFlags.Copied)));
 
     private unsafe TensorMap Call(NativeValues inputs, Arguments arguments)
     {
-        ObjectDisposedException.ThrowIf(handle.IsClosed, typeof(Model));
+        ObjectDisposedException.ThrowIf(handle.IsDisposed, typeof(Model));
         nint* outputs = arguments.Room<nint>(outputNames.Length);
         Native.tenrill_signature_call(handle, inputs, outputs, (nuint)outputNames.Length).Check();
         var tensors = new Tensor[outputNames.Length];

@@ -20,6 +20,21 @@ public readonly struct Operand : IStandsFor
     /// <summary>A whole number.</summary>
     public static implicit operator Operand(long number) => new(number);
 
+    /// <summary>A whole number. Without this, C# would round it to a double.</summary>
+    public static implicit operator Operand(ulong number) => new(number <= long.MaxValue ? (long)number : Tensor.Scalar(number));
+
+    /// <summary>A whole number.</summary>
+    public static implicit operator Operand(int number) => new((long)number);
+
+    /// <summary>A whole number.</summary>
+    public static implicit operator Operand(uint number) => new((long)number);
+
+    /// <summary>A whole number.</summary>
+    public static implicit operator Operand(ushort number) => new((long)number);
+
+    /// <summary>A whole number.</summary>
+    public static implicit operator Operand(byte number) => new((long)number);
+
     /// <summary>A number.</summary>
     public static implicit operator Operand(double number) => new(number);
 

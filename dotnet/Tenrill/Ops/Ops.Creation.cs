@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Tenrill;
 
 public static partial class Ops
@@ -22,6 +24,7 @@ public static partial class Ops
     public static Tensor Arange(Operand stop, DType? dtype = null) => Arange(0, stop, 1, dtype);
 
     /// <summary>The numbers from <paramref name="start"/> to before <paramref name="stop"/>.</summary>
+    [OverloadResolutionPriority(1)] // or a stop of 0 would be taken for a dtype
     public static Tensor Arange(Operand start, Operand stop, Operand? step = null, DType? dtype = null) =>
         Apply("arange", [start, stop, step ?? 1], ("dtype", dtype));
 

@@ -24,6 +24,14 @@ public sealed class DisposeScope : IDisposable
         return tensor;
     }
 
+    /// <summary>Likewise for each tensor of a map.</summary>
+    public TensorMap Keep(TensorMap map)
+    {
+        ArgumentNullException.ThrowIfNull(map);
+        foreach (Tensor tensor in map.Values) Keep(tensor);
+        return map;
+    }
+
     /// <summary>Disposes its tensors.</summary>
     public void Dispose()
     {
@@ -37,6 +45,9 @@ public sealed class DisposeScope : IDisposable
         if (Innermost.Value == this) Innermost.Value = outer;
         foreach (Tensor tensor in ended) tensor.Dispose();
     }
+
+    // For an async method, whose caller gets its own scopes back.
+    internal static void LeaveAll() => Innermost.Value = null;
 
     internal static void Adopt(Tensor tensor) => Innermost.Value?.Add(tensor);
 

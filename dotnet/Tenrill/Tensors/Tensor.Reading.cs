@@ -9,6 +9,7 @@ public sealed unsafe partial class Tensor
     public TResult Read<T, TResult>(Func<ReadOnlySpan<T>, TResult> read)
         where T : unmanaged
     {
+        ArgumentNullException.ThrowIfNull(read);
         using var use = new HandleUse(Handle);
         return read(SpanOf<T>(use.Handle, Elements.Of<T>()));
     }
@@ -17,6 +18,7 @@ public sealed unsafe partial class Tensor
     public void Read<T>(Action<ReadOnlySpan<T>> read)
         where T : unmanaged
     {
+        ArgumentNullException.ThrowIfNull(read);
         using var use = new HandleUse(Handle);
         read(SpanOf<T>(use.Handle, Elements.Of<T>()));
     }
@@ -73,5 +75,16 @@ public sealed unsafe partial class Tensor
         var texts = new NativeBytes[Length];
         fixed (NativeBytes* first = texts) Native.tenrill_tensor_strings(use.Handle, first, (nuint)texts.Length).Check();
         return Array.ConvertAll(texts, convert);
+    }
+
+    private long TextBytes()
+    {
+        using var arguments = Arguments.Rent();
+        int count = checked((int)Length);
+        NativeBytes* texts = arguments.Room<NativeBytes>(count);
+        Native.tenrill_tensor_strings(Handle, texts, (nuint)count).Check();
+        long total = 0;
+        for (int i = 0; i < count; i++) total += texts[i].Span.Length;
+        return total;
     }
 }

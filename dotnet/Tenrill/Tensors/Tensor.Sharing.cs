@@ -26,6 +26,8 @@ public sealed unsafe partial class Tensor
         try
         {
             dtype = Elements.Of<T>();
+            // If the library cannot be loaded, that shows here, while the pin is still ours to release.
+            _ = Native.tenrill_dtype_size(dtype);
             pin.Memory = memory.Pin();
             nuint past = (nuint)pin.Memory.Pointer % Alignment;
             if (past != 0 && !memory.IsEmpty)
@@ -56,7 +58,12 @@ public sealed unsafe partial class Tensor
 
     /// <inheritdoc cref="Share{T}(ReadOnlyMemory{T}, ReadOnlySpan{long}, Action)"/>
     public static Tensor Share<T>(AlignedArray<T> memory, ReadOnlySpan<long> shape, Action? released = null)
-        where T : unmanaged => Share(memory.Memory, shape, released);
+        where T : unmanaged
+    {
+        if (memory is null) released?.Invoke();
+        ArgumentNullException.ThrowIfNull(memory);
+        return Share(memory.Memory, shape, released);
+    }
 
     /// <summary>A tensor over the memory of a <c>DLManagedTensor</c>, which it takes over even if it throws.</summary>
     /// <param name="managed">Its address.</param>

@@ -15,7 +15,7 @@ public sealed partial class Tensor : TensorLike
     {
         Native.tenrill_tensor_info(owned, out NativeInfo info).Check();
         (DType, flags) = (info.DType, info.Flags);
-        if (flags == 0) Handle.Report(BytesOf(info));
+        if (flags == 0) Handle.Report(BytesOf(info) + (DType == DType.String ? TextBytes() : 0));
         if (isScoped) DisposeScope.Adopt(this);
     }
 
@@ -72,7 +72,7 @@ public sealed partial class Tensor : TensorLike
     public override string ToString()
     {
         if (IsDisposed) return "<disposed tensor>";
-        Native.tenrill_tensor_print(Handle, out nint text).Check();
+        Native.tenrill_tensor_to_string(Handle, out nint text).Check();
         return Results.Text(text);
     }
 }
