@@ -38,7 +38,7 @@ public class ModelTests : InScratchFolder
         model.Warmup();
         Signature serve = model.DefaultSignature;
         Assert.Same(serve, model.Signatures["serving_default"]);
-        Assert.Equal(new TensorInfo("image", DType.Float32, [-1, 28, 28], false), Assert.Single(serve.Inputs));
+        Assert.Equal(new TensorInfo("image", DType.Float32, [-1, 28, 28], false, false), Assert.Single(serve.Inputs));
         Assert.Contains("float32[?,28,28]", Assert.Throws<TenrillException>(() => model.Call(Ops.Ones([2]))).Message);
         Assert.Contains("\"serving_default\"", Assert.Throws<TenrillException>(() => model.GetSignature("other")).Message);
         Assert.Throws<ArgumentNullException>(() => model.Call(("image", null!)));

@@ -101,14 +101,14 @@ class Files(PeerTest):
 
     def test_all_that_is_unknown_is_named_at_once(self):
         x = keras.Input([4, 4, 1])
-        y = layers.RandomFlip()(layers.Dense(2, dtype="mixed_float16")(x))
+        y = layers.RandomCrop(3, 3)(layers.Dense(2, dtype="mixed_float16")(x))
         y = layers.Lambda(lambda v: v)(layers.Resizing(2, 2, crop_to_aspect_ratio=True)(y))
         inner = keras.Sequential([layers.Dense(1, "sparsemax", lora_rank=1)])
         model = keras.Model(x, keras.ops.median(inner(y), 1))
         model.compile(keras.optimizers.Lamb(), keras.losses.CTC())
         parts = [
             "mixed_float16",
-            "RandomFlip",
+            "RandomCrop",
             "crop_to_aspect_ratio=true",
             "sparsemax",
             "lora_rank",
@@ -118,6 +118,10 @@ class Files(PeerTest):
         self.model.compile(keras.optimizers.Lamb(), "mse")
         self.assert_load_refused(self.saved(self.model), "Lamb", "compile = false")
         self.assert_close(self.predicted("model.keras", [self.x]), self.model(self.x))
+
+    def test_a_tensorflow_checkpoint_is_told_from_keras_files(self):
+        tf.train.Checkpoint(x=tf.Variable(1.0)).write(self.folder / "prefix")
+        self.assert_load_refused("prefix", "TensorFlow checkpoint", "restore_by_name")
 
     def test_nothing_outside_the_file_is_read(self):
         secret = self.folder / "secret.h5"
