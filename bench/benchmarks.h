@@ -26,6 +26,8 @@ void dataset_memory();
 void training();
 void training_memory();
 void one_trainer();
+void cluster();
+void one_worker();
 void keras_files();
 void one_keras_file();
 void compile();

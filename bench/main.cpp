@@ -27,7 +27,9 @@ int main(int argc, char** argv) try {
                                               {"training", bench::training},
                                               {"training-memory", bench::training_memory},
                                               {"one-trainer", bench::one_trainer},
-                                              {"keras-files", bench::keras_files},
+                                              {"cluster", bench::cluster},
+{"one-worker", bench::one_worker},
+{"keras-files", bench::keras_files},
                                               {"one-keras-file", bench::one_keras_file},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {

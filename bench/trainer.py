@@ -4,34 +4,16 @@ Each line of its input is a number of samples to fit for one epoch. It answers w
 peak memory in MB.
 """
 
-import gzip
 import resource
 import sys
 
-import numpy as np
+import fashion
 
 import keras
-from keras import layers
 
-FOLDER = "/usr/share/datasets/fashion-mnist"
-
-
-def read(name: str, header: int) -> np.ndarray:
-    """The bytes of an IDX file."""
-    with gzip.open(f"{FOLDER}/{name}") as file:
-        return np.frombuffer(file.read(), np.uint8, offset=header)
-
-
-images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 28, 28, 1).astype(np.float32)
-images /= 255
-labels = read("train-labels-idx1-ubyte.gz", 8)
+images, labels = fashion.samples()
 is_mlp = sys.argv[1] == "mlp"
-if is_mlp:
-    hidden = [layers.Flatten(), layers.Dense(128, activation="relu")]
-else:
-    hidden = [layers.Conv2D(32, 3, activation="relu"), layers.MaxPooling2D()]
-    hidden += [layers.Conv2D(64, 3, activation="relu"), layers.MaxPooling2D(), layers.Flatten()]
-model = keras.Sequential([keras.Input([28, 28, 1]), *hidden, layers.Dense(10)])
+model = fashion.network(sys.argv[1])
 model.compile(
     keras.optimizers.Adam(),
     keras.losses.SparseCategoricalCrossentropy(from_logits=True),

@@ -1,7 +1,6 @@
 // `fit` on Fashion-MNIST, beside Keras's in trainer.py.
 
 #include <fmt/core.h>
-#include <tenrill/tenrill.h>
 
 #include <iostream>
 #include <sstream>
@@ -9,66 +8,14 @@
 #include "benchmarks.h"
 #include "measure.h"
 #include "python.h"
-
-namespace tr = tenrill;
-namespace nn = tenrill::nn;
+#include "trainer.h"
 
 namespace bench {
 namespace {
 
 constexpr std::int64_t all_samples = 60'000;
 
-struct Network {
-  std::string name;
-  std::int64_t batch_size;
-  std::int64_t steps_per_round;  // a multiple of Keras's steps_per_execution
-};
-
 std::vector<Network> networks() { return {{"mlp", 32, 960}, {"cnn", 64, 128}}; }
-
-nn::Model make_model(const Network& network) {
-  nn::Sequential model(nn::Input({28, 28, 1}));
-  if (network.name == "cnn") {
-    for (const int filters : {32, 64}) {
-      model.add(nn::Conv2D(filters, 3, {.activation = "relu"}));
-      model.add(nn::MaxPooling2D());
-    }
-  }
-  model.add(nn::Flatten());
-  if (network.name == "mlp") model.add(nn::Dense(128, {.activation = "relu"}));
-  model.add(nn::Dense(10));
-  model.compile(nn::Adam(), nn::SparseCategoricalCrossentropy({.from_logits = true}),
-                {.metrics = {"accuracy"}});
-  return model;
-}
-
-class Trainer {
- public:
-  explicit Trainer(const Network& network)
-      : model_(make_model(network)), batch_size_(network.batch_size) {}
-
-  /// Fits the first samples for one epoch, and gives the loss.
-  double fit(std::int64_t samples) const {  // NOLINT(modernize-use-nodiscard)
-    const std::string first = fmt::format(":{}", samples);
-    const double loss =
-        model_.fit(images_(first), labels_(first), {.batch_size = batch_size_, .verbose = 0})
-            .at("loss")
-            .back();
-    require(loss < 2, "a model that learns");
-    return loss;
-  }
-
- private:
-  static tr::Tensor read(std::string_view name) {
-    return tr::data::load_idx(fmt::format("/usr/share/datasets/fashion-mnist/{}-ubyte.gz", name));
-  }
-
-  tr::Tensor images_ =
-      tr::cast(tr::reshape(read("train-images-idx3"), {-1, 28, 28, 1}), tr::DType::float32) / 255;
-  tr::Tensor labels_ = read("train-labels-idx1");
-  nn::Model model_;
-  std::int64_t batch_size_;
-};
 
 // `setting` is an assignment to an environment variable, or empty.
 Child start_keras(const Network& network, int steps_per_execution, const std::string& setting) {

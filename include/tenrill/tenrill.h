@@ -39,6 +39,9 @@
 #include <tenrill/data/sources.h>
 #include <tenrill/data/text.h>
 #include <tenrill/data/tfrecord.h>
+#include <tenrill/distribute/cluster.h>
+#include <tenrill/distribute/remote.h>
+#include <tenrill/distribute/strategy.h>
 #include <tenrill/function/control_flow.h>
 #include <tenrill/function/jit.h>
 #include <tenrill/graph/function.h>

@@ -39,8 +39,7 @@ std::string EagerHandle::device() const {
 const void* EagerHandle::address() const {
   const Status status;
   const void* address = api().TFE_TensorHandleDevicePointer(get(), status);
-  status.check();
-  return address;
+  return status.ok() ? address : nullptr;
 }
 
 HostTensor EagerHandle::resolve() const {
@@ -88,6 +87,11 @@ EagerOp::EagerOp(const EagerContext& context, const std::string& type) {
 
 void EagerOp::set_device(const std::string& device) {
   api().TFE_OpSetDevice(op_.get(), device.c_str(), status_);
+  status_.check();
+}
+
+void EagerOp::set_cancellation(const Cancellation& cancellation) {
+  api().TFE_OpSetCancellationManager(op_.get(), cancellation.get(), status_);
   status_.check();
 }
 

@@ -22,7 +22,7 @@ class EagerHandle {
   [[nodiscard]] Shape shape() const;
   /// The full name of the device whose op made it.
   [[nodiscard]] std::string device() const;
-  /// The address of the elements on their device.
+  /// The address of the elements on their device; null if that is in another process.
   [[nodiscard]] const void* address() const;
   /// The tensor in host memory. It is a copy only if it was on another device.
   [[nodiscard]] HostTensor resolve() const;
@@ -55,6 +55,22 @@ class EagerContext {
   TFE_Context* context_;
 };
 
+/// Ends the ops that it was given to, and fails later ones. A function that fails sets it off too.
+class Cancellation {
+ public:
+  Cancellation() : manager_(api().TFE_NewCancellationManager()) {}
+
+  void cancel() const { api().TFE_CancellationManagerStartCancel(get()); }
+  [[nodiscard]] bool is_cancelled() const {
+    return api().TFE_CancellationManagerIsCancelled(get());
+  }
+
+  [[nodiscard]] TFE_CancellationManager* get() const noexcept { return manager_.get(); }
+
+ private:
+  Owned<TFE_CancellationManager, &Api::TFE_DeleteCancellationManager> manager_;
+};
+
 /// One eager op, as it is put together and run. It keeps its attributes, and can run again with new
 /// inputs once it holds none.
 class EagerOp {
@@ -63,6 +79,8 @@ class EagerOp {
 
   /// An empty device is any. Running replaces it with the one that was chosen.
   void set_device(const std::string& device);
+  /// It must live for as long as the op is run.
+  void set_cancellation(const Cancellation& cancellation);
   /// `value` is a serialized AttrValue. Every attribute is set before the first input.
   void set_attr(const std::string& name, std::string_view value);
   /// Lists are added one tensor at a time.

@@ -22,6 +22,7 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "capi/binding.h"
 #include "capi/forwarding_library.h"
 
 namespace tenrill::capi {
@@ -70,6 +71,7 @@ std::vector<ForwardedSymbol> program_symbols() {
     }
   }
   std::vector<ForwardedSymbol> symbols{
+      {"bind", reinterpret_cast<void*>(&narrowing_bind)},
       {"__cxa_atexit", reinterpret_cast<void*>(&skip_destructor)},
       {"__cxa_thread_atexit", reinterpret_cast<void*>(&skip_destructor_on_main_thread)}};
   for (std::string& name : names) {
@@ -144,9 +146,11 @@ void* open_from_temporary_file(const std::string& image) {
 void* open_isolated(const std::string& path) {
   if (under_sanitizer()) return open_or_throw(path, 0);  // they abort on RTLD_DEEPBIND
   const std::string image = forwarding_library(path, program_symbols());
-  if (void* library = open_from_memory(image)) return library;
-  if (void* library = open_from_temporary_file(image)) return library;
-  return open_or_throw(path, allocator_is_replaced() ? 0 : RTLD_DEEPBIND);
+  void* library = open_from_memory(image);
+  if (library == nullptr) library = open_from_temporary_file(image);
+  if (library == nullptr) return open_or_throw(path, allocator_is_replaced() ? 0 : RTLD_DEEPBIND);
+  note_bind_is_replaced();
+  return library;
 }
 
 }  // namespace tenrill::capi

@@ -8,8 +8,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <chrono>
 #include <functional>
+#include <span>
 
 namespace tenrill::cli {
 namespace {
@@ -48,6 +50,13 @@ Example:
 constexpr const char* convert_footer = R"(Examples:
   tenrill convert model.keras model
   tenrill convert model frozen.pb)";
+
+constexpr const char* launch_footer =
+    R"(Each worker gets a TF_CONFIG with free ports on 127.0.0.1. When one fails, or on
+Ctrl-C, all are stopped.
+
+Example:
+  tenrill launch -n 4 -- ./train --epochs 10)";
 
 using Store = std::function<void(const std::string&)>;
 
@@ -195,6 +204,22 @@ CLI::App* add_convert(CLI::App& parent, ConvertCommand& command) {
   return app->footer(convert_footer);
 }
 
+CLI::App* add_launch(CLI::App& parent, LaunchCommand& command) {
+  constexpr int most_workers = 256;
+  constexpr int most_restarts = 1'000'000;
+  CLI::App* app = parent.add_subcommand("launch", "Run a program as several workers of a cluster");
+  app->add_option("-n,--workers", command.workers, "How many")
+      ->check(CLI::Range(1, most_workers).description(""))
+      ->type_name("N")
+      ->required();
+  app->add_option("--restarts", command.restarts,
+                  "Start them all again after a failure, up to so often (default: 0)")
+      ->check(CLI::Range(0, most_restarts).description(""))
+      ->type_name("N");
+  add_repeated(*app, "PROGRAM", "", command.program, "After --, with its arguments");
+  return app->footer(launch_footer);
+}
+
 std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   return fmt::format("{}\nSee `tenrill {}--help`.", error.what(),
@@ -204,7 +229,7 @@ std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& err
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
-  CLI::App app("Inspects, runs, times, optimises and converts TensorFlow models.", "tenrill");
+  CLI::App app("Inspects, runs, times, optimises and converts TensorFlow models, and starts workers.", "tenrill");
   app.set_version_flag("--version", "", "Show the version, and the TensorFlow that it uses");
   app.require_subcommand(0, 1);
   InspectCommand inspect;
@@ -212,14 +237,20 @@ Command parse_arguments(int argc, const char* const* argv) {
   BenchCommand bench;
   OptimizeCommand optimize;
   ConvertCommand convert;
+  LaunchCommand launch;
   const CLI::App* inspect_app = add_inspect(app, inspect);
   const CLI::App* run_app = add_run(app, run);
   const CLI::App* bench_app = add_bench(app, bench);
   const CLI::App* optimize_app = add_optimize(app, optimize);
   const CLI::App* convert_app = add_convert(app, convert);
+  const CLI::App* launch_app = add_launch(app, launch);
   app.footer(main_footer);  // last, or the commands would inherit it
+  // The program's arguments are its own, whatever they look like.
+  const std::span words(argv, static_cast<std::size_t>(argc));
+  const bool launches = argc > 1 && std::string_view(argv[1]) == "launch";
+  const auto own_end = launches ? std::ranges::find(words, std::string_view("--")) : words.end();
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(own_end - words.begin()), argv);
   } catch (const CLI::CallForHelp&) {
     return HelpCommand{app.help()};
   } catch (const CLI::CallForVersion&) {
@@ -237,8 +268,14 @@ Command parse_arguments(int argc, const char* const* argv) {
       throw UsageError("--signature and --tags are for a frozen graph, whose name ends in .pb");
     return convert;
   }
+  if (launch_app->parsed()) {
+    if (!launch.program.empty() || words.end() - own_end < 2)
+      throw UsageError("put the program after --.\nSee `tenrill launch --help`.");
+    launch.program.assign(own_end + 1, words.end());
+    return launch;
+  }
   throw UsageError(
-      "name a command: inspect, run, bench, optimize or convert.\nSee `tenrill --help`.");
+      "name a command: inspect, run, bench, optimize, convert or launch.\nSee `tenrill --help`.");
 }
 
 }  // namespace tenrill::cli

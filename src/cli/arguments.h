@@ -70,8 +70,14 @@ struct ConvertCommand {
   std::string output;
 };
 
+struct LaunchCommand {
+  int workers = 0;
+  int restarts = 0;
+  std::vector<std::string> program;  ///< With its arguments.
+};
+
 using Command = std::variant<HelpCommand, VersionCommand, InspectCommand, RunCommand, BenchCommand,
-                             OptimizeCommand, ConvertCommand>;
+                             OptimizeCommand, ConvertCommand, LaunchCommand>;
 
 /// A command line that is wrong whatever the files hold.
 class UsageError : public std::runtime_error {

@@ -10,5 +10,6 @@ void execute(const RunCommand& command);
 void execute(const BenchCommand& command);
 void execute(const OptimizeCommand& command);
 void execute(const ConvertCommand& command);
+void execute(const LaunchCommand& command);
 
 }  // namespace tenrill::cli

@@ -76,9 +76,17 @@ std::string canonical_device(std::string_view name) {
   return fmt::format("/device:{}:{}", type, index);
 }
 
-std::vector<std::string> short_device_names(std::vector<std::string> names) {
-  for (std::string& name : names) name.erase(0, name.rfind('/') == name.npos ? 0 : name.rfind('/'));
-  return names;
+bool names_device(std::string_view name, std::string_view device) {
+  if (!name.starts_with("/job:")) return name == device;
+  const std::string parts = std::string(device) + "/";
+  while (!name.empty()) {
+    std::string part(name.substr(0, name.find('/', 1)));
+    name.remove_prefix(part.size());
+    if (!part.starts_with("/job:") && !part.starts_with("/replica:") && !part.starts_with("/task:"))
+      part = canonical_device(part);
+    if (parts.find(part + "/") == std::string::npos) return false;
+  }
+  return true;
 }
 
 std::string config_proto(const SessionOptions& options, const Execution& execution) {

@@ -4,7 +4,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 // SessionOptions in TensorFlow's terms.
 namespace tenrill {
@@ -13,8 +12,8 @@ namespace tenrill {
 /// stays empty.
 std::string canonical_device(std::string_view name);
 
-/// Full names without the part that says they are in this process.
-std::vector<std::string> short_device_names(std::vector<std::string> names);
+/// Whether a canonical name fits a device's own, which can have more parts.
+bool names_device(std::string_view name, std::string_view device);
 
 /// How a session runs its graph, where that is tenrill's choice and not the user's.
 struct Execution {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "core/context.h"
 #include "core/detour.h"
 #include "core/eager_call.h"
 #include "core/op.h"
@@ -40,8 +41,9 @@ std::vector<Tensor> perform(const Op& op, std::span<const Operand> inputs,
   try {
     if (tracer != nullptr) return tracer->trace(op, inputs, attributes);
     return execute(op, inputs, attributes);
-  } catch (const Error&) {
+  } catch (const Error& error) {
     explain_dtypes(op, inputs);
+    explain_by_cluster(error);
     throw;
   }
 }

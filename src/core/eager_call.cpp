@@ -9,6 +9,7 @@
 #include "core/config.h"
 #include "core/context.h"
 #include "core/kernel_cache.h"
+#include "core/replica.h"
 #include "core/thread_state.h"
 #include "core/tracer.h"
 
@@ -55,6 +56,7 @@ void write_key(std::string& key, const Op& op, std::span<const Operand> inputs,
   key.clear();
   if (op.has_seed || op.has_shared_name) return;  // their attributes can be overridden
   append(key, eager_type(op));
+  if (const std::uint64_t serial = replica_serial()) append(key, std::to_string(serial));
   for (const Operand& input : inputs) {
     for (const Tensor& tensor : input.tensors()) key += static_cast<char>(tensor.dtype());
     key += '\0';
@@ -78,6 +80,8 @@ capi::EagerOp prepare(const Op& op, std::span<const Operand> inputs, const Attri
   if (op.is_run_in_turn && !has_several_devices())
     all.emplace("executor_type", std::string(fixed_order_executor));
   capi::EagerOp prepared(context(), eager_type(op));
+  if (const Replica* replica = thread_state().replica)
+    prepared.set_cancellation(*replica->cancellation);
   for (const auto& [name, value] : all) {
     if (name == shape_hints) continue;
     const bool names_functions = !AttributeAccess::functions(value).empty();
@@ -103,6 +107,24 @@ class Inputs {
   ForeignRoots roots_;
   std::vector<Tensor> guarded_;
 };
+
+// A replica has its own copy of each variable, which a write from outside puts out of date.
+Tensor handle_for_this_thread(const Tensor& handle, Effect effect) {
+  if (Replica* replica = thread_state().replica) return replica->own_handle(handle, effect);
+  detail::VariableInfo* variable = TensorAccess::state(handle).variable.get();
+  if (variable != nullptr && effect == Effect::writes)
+    variable->mirrored_by.store(0, std::memory_order_relaxed);
+  return handle;
+}
+
+void place(capi::EagerOp& op) {
+  const ThreadState& state = thread_state();
+  const std::string* device = state.device;
+  if (state.replica != nullptr && (device == nullptr || device->empty()))
+    device = &state.replica->device;
+  if (device == nullptr) device = &default_device();
+  is_in_cluster() ? op.set_device(in_own_task(*device)) : op.set_device(*device);
+}
 
 std::size_t count_outputs(const Op& op, std::span<const Operand> inputs,
                           const Attributes& attributes) {
@@ -134,13 +156,16 @@ std::vector<Tensor> execute(const Op& op, std::span<const Operand> inputs,
     entry = space.prepared.extract(space.prepared.emplace(space.key, std::move(fresh)).first);
   }
   capi::EagerOp& prepared = entry.mapped();
-  const std::string* device = thread_state().device;
   // Where there is a choice, it depends on the inputs and the scope.
-  if (is_new || has_several_devices())
-    prepared.set_device(device != nullptr ? *device : default_device());
+  if (is_new || has_several_devices()) place(prepared);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     for (const Tensor& tensor : inputs[i].tensors()) {
-      lent.add(prepared, tensor, std::max(least, op.uses[i]));
+      if (tensor.dtype() == DType::resource) {
+        lent.add(prepared, handle_for_this_thread(tensor, effect_of(op, attributes)),
+                 InputUse::reads);
+      } else {
+        lent.add(prepared, tensor, std::max(least, op.uses[i]));
+      }
     }
   }
   prepared.execute(handles);

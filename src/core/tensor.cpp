@@ -8,7 +8,7 @@
 
 #include "base/fail.h"
 #include "base/sizes.h"
-#include "core/config.h"
+#include "core/context.h"
 #include "core/recorder.h"
 #include "core/tensor_state.h"
 #include "core/thread_state.h"

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/fail.h"
+#include "core/context.h"
 #include "core/thread_state.h"
 #include "core/tracer.h"
 
@@ -76,7 +77,12 @@ void TensorState::make_both() {
          capi::name_of(symbol_.output));
   }
   const std::scoped_lock lock(mutex_);
-  if (!host_) host_ = handle_.resolve();
+  try {
+    if (!host_) host_ = handle_.resolve();
+  } catch (const Error& error) {
+    explain_by_cluster(error);
+    throw;
+  }
   if (!handle_) handle_ = capi::EagerHandle(host_);
   has_both_.store(true, std::memory_order_release);
 }

@@ -38,6 +38,10 @@ struct VariableInfo {
   Attributes typed;                                 ///< The "dtype" that the ops on it take.
   capi::Operation initializer = nullptr;            ///< In a Graph.
   std::function<Tensor(const Tensor&)> constraint;  ///< What an optimiser applies after a step.
+  /// The serial of the replicas whose copies of it are up to date; 0 for none.
+  std::atomic<std::uint64_t> mirrored_by{0};
+  /// Whether each replica changes it by its own rows, as a moving mean, and those are averaged.
+  bool is_averaged = false;
 };
 
 /// What the lookup table that a resource tensor refers to holds.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/recorder.h"
+#include "core/replica.h"
 
 namespace tenrill {
 namespace {
@@ -25,20 +26,27 @@ ThreadState& thread_state() noexcept {
   return state;
 }
 
-detail::ModeScope::ModeScope(Tracer* tracer, const std::string* device)
+detail::ModeScope::ModeScope(Tracer* tracer, const std::string* device, Replica* replica)
     : tracer_(std::exchange(thread_state().tracer, tracer)),
       device_(std::exchange(thread_state().device, device)),
-      recorder_(std::exchange(thread_state().recorder, nullptr)) {}
+      recorder_(std::exchange(thread_state().recorder, nullptr)),
+      replica_(std::exchange(thread_state().replica, replica)) {}
 
 detail::ModeScope::~ModeScope() {
   thread_state().tracer = tracer_;
   thread_state().device = device_;
+  thread_state().replica = replica_;
   delete std::exchange(thread_state().recorder, recorder_);
 }
 
-EagerScope::EagerScope() : mode_(std::make_unique<ModeScope>(nullptr, thread_state().device)) {}
+EagerScope::EagerScope() : mode_(std::make_unique<ModeScope>(nullptr, thread_state().device, nullptr)) {}
 
 EagerScope::~EagerScope() = default;
+
+std::uint64_t replica_serial() {
+  const Replica* replica = thread_state().replica;
+  return replica != nullptr ? replica->serial : 0;
+}
 
 Workspace& workspace() {
   ThreadState& state = thread_state();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -10,6 +11,7 @@ namespace tenrill {
 
 struct Op;
 class Recorder;
+class Replica;
 class Tracer;
 
 /// What a thread keeps between ops to make them cheap.
@@ -25,6 +27,7 @@ struct ThreadState {
   Tracer* tracer = nullptr;             ///< Where ops go instead of running; null to run them.
   const std::string* device = nullptr;  ///< A canonical name; null or empty for any.
   Recorder* recorder = nullptr;         ///< Owned; null until the first tape is opened.
+  Replica* replica = nullptr;           ///< Null outside a strategy's `run`.
   Workspace* workspace = nullptr;
 };
 
@@ -33,10 +36,11 @@ ThreadState& thread_state() noexcept;
 
 namespace detail {
 
-/// While it lives, ops go to this tracer and device, and the tapes that were open see none of them.
+/// While it lives, ops go to this tracer, device and replica, and the tapes that were open see none
+/// of them.
 class ModeScope {
  public:
-  ModeScope(Tracer* tracer, const std::string* device);
+  ModeScope(Tracer* tracer, const std::string* device, Replica* replica = thread_state().replica);
   ModeScope(const ModeScope&) = delete;
   ModeScope& operator=(const ModeScope&) = delete;
   ~ModeScope();
@@ -45,6 +49,7 @@ class ModeScope {
   Tracer* tracer_;
   const std::string* device_;
   Recorder* recorder_;
+  Replica* replica_;
 };
 
 }  // namespace detail
@@ -55,13 +60,16 @@ using detail::ModeScope;
 /// of ops, as in reading a file.
 class HostScope {
   std::string cpu_ = "/device:CPU:0";
-  ModeScope mode_{nullptr, &cpu_};
+  ModeScope mode_{nullptr, &cpu_, nullptr};
 };
 
 /// While it lives, ops run or are traced as before, but no tape that is open sees them.
 class Unrecorded {
   ModeScope mode_{thread_state().tracer, thread_state().device};
 };
+
+/// That of this thread's replica, or 0. It belongs in the key of whatever keeps traces.
+std::uint64_t replica_serial();
 
 /// This thread's workspace.
 Workspace& workspace();

@@ -66,7 +66,7 @@ PassState::PassState(const data::Dataset& dataset, const data::Pass& pass)
 Tensor PassState::host_call(HostFunction function) {
   auto guarded = [thrown = thrown_, function = std::move(function)](std::int64_t argument) {
     try {
-      const ModeScope eagerly(nullptr, nullptr);
+      const ModeScope eagerly(nullptr, nullptr, nullptr);
       return to_host(function(argument));
     } catch (const End&) {
       fail(ErrorCode::out_of_range, "End of sequence");

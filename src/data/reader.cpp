@@ -43,7 +43,7 @@ class Cursor {
 }  // namespace
 
 Function host_function(std::span<const TensorSpec> spec) {
-  const ModeScope apart(nullptr, nullptr);
+  const ModeScope apart(nullptr, nullptr, nullptr);
   FunctionBody body;
   const Tensor argument = body.argument(DType::int64, {});
   const Tensor id = body.argument(DType::int64, {});

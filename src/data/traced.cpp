@@ -83,7 +83,7 @@ void replace_streams(const Dataset& input, Traced& traced) {
 }  // namespace
 
 Traced trace_for(const Dataset& input, const detail::ItemFunction& function) {
-  const ModeScope apart(nullptr, nullptr);
+  const ModeScope apart(nullptr, nullptr, nullptr);
   FunctionBody body;
   const std::vector<Tensor> arguments = arguments_for(body, input.spec());
   Item result;

@@ -171,6 +171,7 @@ Traces::Result Traces::call(Leaves arguments, const Body& body) {
   } else {
     with_context("jit", [&] { check_signature(signature, arguments.tensors); });
   }
+  note(arguments, replica_serial());
   std::shared_ptr<const Trace> trace = state_->find(arguments.layout);
   if (trace == nullptr) trace = state_->trace(arguments, body);
 

@@ -112,6 +112,7 @@ const std::string& FunctionState::eager_name() const {
       reference = eager_name_;
     }
   });
+  for (proto::NodeDef& node : renamed.node_def) keep_in_own_task(node.device);
   context().add_function(proto::serialize(renamed));
   if (std::ranges::any_of(definition_.node_def, has_kernel_state)) pin_.emplace();
   is_registered_.store(true, std::memory_order_release);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "core/config.h"
+#include "core/context.h"
 #include "graph/access.h"
 #include "graph/session_state.h"
 #include "proto/config.h"

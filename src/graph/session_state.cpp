@@ -7,6 +7,7 @@
 #include "capi/float_mode.h"
 #include "core/aliasing.h"
 #include "core/config.h"
+#include "core/context.h"
 #include "core/recorder.h"
 #include "core/thread_state.h"
 #include "graph/access.h"

@@ -11,6 +11,7 @@
 #include "keras/weights/layout.h"
 #include "keras/weights/optimizer_state.h"
 #include "nn/recipe.h"
+#include "nn/training/distributed.h"
 
 namespace tenrill::keras {
 namespace {
@@ -53,6 +54,7 @@ void save(const nn::Model& model, const std::filesystem::path& path, const SaveO
   with_context(fmt::format("keras::save(\"{}\")", path.string()), [&] {
     if (path.extension() != ".keras") fail("Keras opens it only if its name ends in \".keras\"");
     static_cast<void>(model.count_params());  // throws unless it is built
+    if (!nn::writes_files_of(model)) return;
     const EagerScope eagerly;
     Writing writing{can_make_masks(model)};
     Json config = entry_of(model, writing);
@@ -83,6 +85,7 @@ void save_weights(const nn::Model& model, const std::filesystem::path& path) {
     if (!path.string().ends_with(".weights.h5"))
       fail("Keras opens it only if its name ends in \".weights.h5\"");
     static_cast<void>(model.count_params());
+    if (!nn::writes_files_of(model)) return;
     const EagerScope eagerly;
     const io::Hdf5File file;
     write_weights(model, {}, file);

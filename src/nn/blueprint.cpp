@@ -6,8 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/replica.h"
+#include "core/thread_state.h"
 #include "nn/layer_state.h"
 #include "nn/seeds.h"
+#include "ops/along.h"
 
 namespace tenrill::nn {
 
@@ -29,7 +32,12 @@ void InputRules::check(const Shape& shape) const {
 Tensor SeedCounter::next() const {
   const Tensor seed = state_.read();
   state_.assign_add(ops::int32_vector(ops::Ints{0, 1}));
-  return seed;
+  const Replica* replica = thread_state().replica;
+  if (replica == nullptr) return seed;
+  // Each replica draws other numbers: not those of the next seed, or of the next call.
+  constexpr int lower_bits = 16;
+  const Tensor offset = ops::with_number("LeftShift", replica->index(), lower_bits);
+  return ops::run("BitwiseXor", {seed, ops::convert(offset, DType::int32)});
 }
 
 std::int64_t Site::rank() const { return static_cast<std::int64_t>(shapes_.front().rank()); }

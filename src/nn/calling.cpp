@@ -2,6 +2,8 @@
 #include <tenrill/ops/arithmetic.h>
 #include <tenrill/ops/reduce.h>
 
+#include "core/replica.h"
+#include "core/thread_state.h"
 #include "function/call.h"
 #include "graph/body.h"
 #include "nn/layer_state.h"
@@ -19,9 +21,8 @@ class Frame {
     outermost_call = caller != nullptr ? caller->outermost_call : ++calls;
     innermost = this;
     const std::scoped_lock lock(state.noting);
-    if (std::exchange(state.losses_call, outermost_call) != outermost_call) {
-      state.added_losses.clear();
-    }
+    AddedLosses& added = state.added_losses();
+    if (std::exchange(added.call, outermost_call) != outermost_call) added.values.clear();
   }
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
@@ -30,7 +31,7 @@ class Frame {
   static void add_loss(const Tensor& loss) {
     for (const Frame* frame = innermost; frame != nullptr; frame = frame->caller) {
       const std::scoped_lock lock(frame->state.noting);
-      frame->state.added_losses.push_back(loss);
+      frame->state.added_losses().values.push_back(loss);
     }
   }
 
@@ -139,6 +140,13 @@ T only_output(const Layer& layer, const std::vector<T>& outputs) {
 }
 
 }  // namespace
+
+AddedLosses& LayerState::added_losses() {
+  const Replica* replica = thread_state().replica;
+  const std::size_t slot = replica != nullptr ? replica->slot : 0;
+  if (slot >= added_by_replica.size()) added_by_replica.resize(slot + 1);
+  return added_by_replica[slot];
+}
 
 Tensors Layer::apply(const Tensors& inputs, const CallOptions& options) const {
   return with_context(

@@ -26,6 +26,12 @@ struct Weight {
   Regularizer regularizer = {};
 };
 
+/// What a layer and those in it gave to `add_loss`.
+struct AddedLosses {
+  std::vector<Tensor> values;
+  std::uint64_t call = 0;  ///< The outermost call that they are from.
+};
+
 class Training;
 
 /// What the copies of a Layer share.
@@ -44,8 +50,9 @@ struct LayerState {
   std::uint64_t revision = 0;  ///< Grows when traces of it no longer hold.
 
   std::mutex noting;
-  std::vector<Tensor> added_losses;
-  std::uint64_t losses_call = 0;  ///< The outermost call that they are from.
+  /// Those of this thread's replica. It needs `noting`.
+  AddedLosses& added_losses();
+  std::vector<AddedLosses> added_by_replica;
 
   std::vector<Symbol> inputs;   ///< Of a functional or sequential model.
   std::vector<Symbol> outputs;  ///< Of a functional model.

@@ -88,10 +88,9 @@ Variable make_weight(const Layer& layer, std::string_view name, const Shape& sha
                         Variable variable(blank.defined() ? blank : options.initializer(shape),
                                           {.trainable = options.trainable && state.trainable,
                                            .name = fmt::format("{}/{}", layer.name(), name)});
-                        if (options.constraint) {
-                          TensorAccess::state(variable.handle()).variable->constraint =
-                              options.constraint;
-                        }
+                        detail::VariableInfo& info = *TensorAccess::state(variable.handle()).variable;
+                        if (options.constraint) info.constraint = options.constraint;
+                        info.is_averaged = !options.trainable && ops::is_floating(info.dtype);
                         state.weights.push_back(
                             {std::string(name), variable,
                              options.trainable ? Weight::Role::trained : Weight::Role::untrained,
@@ -154,7 +153,7 @@ std::int64_t Layer::count_params() const {
 
 std::vector<Tensor> Layer::losses() const {
   std::unique_lock lock(state_->noting);
-  std::vector<Tensor> losses = state_->added_losses;
+  std::vector<Tensor> losses = state_->added_losses().values;
   lock.unlock();
   for (const Weight* weight : listed_weights(*this)) {
     if (weight->regularizer && trainable() && weight->variable.trainable()) {

@@ -3,6 +3,7 @@
 #include <limits>
 #include <random>
 
+#include "core/replica.h"
 #include "core/thread_state.h"
 #include "ops/along.h"
 #include "ops/stream.h"
@@ -20,7 +21,7 @@ std::int64_t ops::fresh_seed() {
 
 const Tensor& ops::shared_stream() {
   static const auto* const handle = [] {  // never freed: ops can run in static destructors
-    const ModeScope eagerly(nullptr, nullptr);
+    const ModeScope eagerly(nullptr, nullptr, nullptr);
     auto* made = new Tensor(run("VarHandleOp", {}, {{"dtype", DType::int64}, {"shape", Shape{3}}}));
     dispatch("AssignVariableOp", {*made, first_state(fresh_seed())});
     return made;
@@ -65,10 +66,21 @@ Tensor seeded(const char* name, const Seed& seed, Draw draw) {
 std::vector<Tensor> key_and_counter(const Tensor& seed, const Tensor& sizes) {
   if (seed.dtype() != DType::resource) return dispatch("StatelessRandomGetKeyCounter", {seed});
   constexpr std::int64_t philox = 1;
-  const Tensor count = convert(run("Prod", {sizes, index_scalar(0)}), DType::uint64);
+  // The replicas' copies of a stream stay equal, whatever each draws. Their keys differ.
+  constexpr std::uint64_t more_than_any_draw = std::uint64_t{1} << 40;
+  const Replica* replica = thread_state().replica;
+  const Tensor count = replica != nullptr
+                           ? scalar(more_than_any_draw, DType::uint64)
+                           : convert(run("Prod", {sizes, index_scalar(0)}), DType::uint64);
   const Tensor state = run("Bitcast", {run("RngReadAndSkip", {seed, int32_scalar(philox), count})},
                            {{"type", DType::uint64}});
-  return {slice_along(state, 0, 2, 1), slice_along(state, 0, 0, 2)};
+  Tensor key = slice_along(state, 0, 2, 1);
+  if (replica != nullptr) {
+    // In the upper half, so that one replica's stream is not that of the next seed.
+    const Tensor offset = with_number("LeftShift", replica->index(), 32);
+    key = run("BitwiseXor", {key, convert(offset, DType::uint64)});
+  }
+  return {key, slice_along(state, 0, 0, 2)};
 }
 
 // Runs an op whose inputs are the sizes, the generator's state, and `rest`.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/wire.h"
+#include "proto/cluster.h"
 
 // The options of sessions and calls, from tensorflow/core/protobuf/config.proto.
 namespace tenrill::proto {
@@ -40,12 +40,16 @@ struct GraphOptions : Message {
 };
 
 struct ExperimentalConfig : Message {
+  std::string collective_group_leader;
   std::string executor_type;
   bool optimize_for_static_graph = false;
+  std::optional<CoordinationConfig> coordination_config;
 
   static void fields(auto& self, auto&& field) {
+    field(1, self.collective_group_leader);
     field(3, self.executor_type);
     field(12, self.optimize_for_static_graph);
+    field(23, self.coordination_config);
   }
 };
 

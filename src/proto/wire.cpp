@@ -279,6 +279,7 @@ template std::string serialize(const HandleData&);
 template std::string serialize(const OpDef&);
 template std::string serialize(const SavedModel&);
 template std::string serialize(const SavedObjectGraph&);
+template std::string serialize(const ServerDef&);
 template std::string serialize(const StructuredValue&);
 template std::string serialize(const TrackableObjectGraph&);
 template std::string serialize(const VariableDef&);

@@ -20,6 +20,12 @@ inline constexpr int max_threads = 1024;
 /// The most CPU devices, and the most GPUs, that options can name.
 inline constexpr int max_devices = 64;
 
+/// The most tasks in a cluster.
+inline constexpr int max_tasks = 4096;
+
+/// The longest description of a cluster, in bytes.
+inline constexpr std::size_t max_tf_config_bytes = std::size_t{1} << 20;
+
 /// How deeply a graph's functions can call one another.
 inline constexpr int max_call_depth = 256;
 

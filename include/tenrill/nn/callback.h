@@ -31,13 +31,17 @@ class TENRILL_API Run {
   /// what a callback adds goes into the history.
   [[nodiscard]] Logs& logs();
 
-  /// Makes this step the last. The epoch is then validated and ended.
+  /// Whether this process is the one that should write: it is, unless it is another worker of a
+  /// strategy.
+  [[nodiscard]] bool is_chief() const;
+
+  /// Makes this step the last, for all workers. The epoch is then validated and ended.
   void stop();
 
   /// All that is needed to go on from here: the model, the optimiser, the random state, the
   /// position, the logs and the callbacks' states.
   [[nodiscard]] TensorMap state() const;
-  /// In `on_train_begin`: goes on from such a state.
+  /// In `on_train_begin`: goes on from such a state. The other workers follow the chief.
   void resume(const TensorMap& state);
 
  private:

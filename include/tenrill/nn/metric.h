@@ -46,7 +46,7 @@ class TENRILL_API Metric : public tenrill::detail::Remembering {
   /// Your own.
   explicit Metric(MetricDefinition definition);
 
-  /// Counts a batch. It works in `jit` too.
+  /// Counts a batch. It works in `jit` too. A strategy's replicas add up their parts.
   void update_state(const Tensor& y_true, const Tensor& y_pred = {},
                     const Tensor& sample_weight = {}) const;
   /// Its float32 value for the batches so far: a scalar, or a vector if it has several; 0 before

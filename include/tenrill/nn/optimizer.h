@@ -52,6 +52,7 @@ class TENRILL_API Optimizer : public tenrill::detail::Remembering {
 
   /// One step, eagerly or in `jit`. A weight whose gradient is undefined is left alone, but it is
   /// an error if all are. A sparse gradient gives the same weights as its dense form.
+  /// A strategy's replicas average their gradients first.
   void apply(const std::vector<Gradient>& gradients, const std::vector<Variable>& weights) const;
   /// As above, with dense gradients.
   void apply(const std::vector<Tensor>& gradients, const std::vector<Variable>& weights) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenrill/data/dataset.h>
+#include <tenrill/distribute/strategy.h>
 #include <tenrill/nn/callback.h>
 #include <tenrill/nn/logs.h>
 #include <tenrill/nn/loss.h>
@@ -89,6 +90,9 @@ struct CompileOptions {
   std::function<void(Step&)> train_step = {};
   /// Takes the place of the step of `evaluate` and of validation.
   std::function<void(Step&)> test_step = {};
+  /// Shares each batch of `fit` and `evaluate` among its replicas. Only the chief then prints, and
+  /// writes the model's files.
+  std::optional<distribute::Strategy> strategy = {};
 };
 
 /// What a model is validated on: `{x, y}`, `{x, y, sample_weight}` or batches.

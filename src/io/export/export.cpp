@@ -149,7 +149,7 @@ void write_export(const std::filesystem::path& folder,
 SavedModelContents lay_out(const std::map<std::string, ExportedFunction>& functions,
                            const char* alias) {
   if (functions.empty()) fail("there is no signature");
-  const ModeScope apart(nullptr, nullptr);  // from the caller's trace, tapes and device
+  const ModeScope apart(nullptr, nullptr, nullptr);  // from the caller's trace, tapes and device
   Holdings holdings;
   for (const auto& [name, function] : functions) {
     for (const Variable& variable : function.variables) holdings.add(variable.handle());

@@ -44,7 +44,7 @@ bool is_always_idle(std::string_view key) {
   static const Json keys = parse_json(R"([
     "batch_input_shape", "batch_shape", "dtype", "fill_mode", "fill_value", "fn", "implementation",
     "input_length", "input_shape", "is_legacy_optimizer", "jit_compile", "kernel_initializer",
-    "key_shape", "name", "num_labels", "query_shape", "renorm_momentum", "synchronized",
+    "key_shape", "name", "num_labels", "query_shape", "renorm_momentum",
     "use_cudnn", "value_shape", "vocabulary_size"])");
   return std::ranges::count(keys, Json(key)) > 0;
 }

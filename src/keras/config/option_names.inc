@@ -46,6 +46,7 @@ TENRILL_OPTION(scale) TENRILL_OPTION(score_mode) TENRILL_OPTION(seed) TENRILL_OP
 TENRILL_OPTION(sparse_y_pred) TENRILL_OPTION(sparse_y_true) TENRILL_OPTION(split)
 TENRILL_OPTION(staircase) TENRILL_OPTION(standardize) TENRILL_OPTION(stateful)
 TENRILL_OPTION(stddev) TENRILL_OPTION(strides) TENRILL_OPTION(summation_method)
+TENRILL_OPTION(synchronized)
 TENRILL_OPTION(t_mul) TENRILL_OPTION(target_class_ids) TENRILL_OPTION(threshold)
 TENRILL_OPTION(thresholds) TENRILL_OPTION(top_k) TENRILL_OPTION(unit_forget_bias)
 TENRILL_OPTION(unroll) TENRILL_OPTION(use_bias) TENRILL_OPTION(use_ema) TENRILL_OPTION(use_scale)

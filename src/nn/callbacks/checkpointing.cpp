@@ -31,7 +31,7 @@ ModelCheckpoint::ModelCheckpoint(const std::filesystem::path& folder,
       const std::optional<double> cost = monitor->cost(run);
       if (!cost || !monitor->improves(*cost)) return;
     }
-    manager.save(run.state());
+    if (run.is_chief()) manager.save(run.state());
   };
   if (options.save_freq) {
     call_every(*this, *options.save_freq, save);
@@ -49,6 +49,7 @@ BackupAndRestore::BackupAndRestore(const std::filesystem::path& folder,
       std::make_shared<CheckpointManager>(folder, CheckpointManagerOptions{options.max_to_keep});
   comes_last = true;
   on_train_begin = [manager](Run& run) {
+    if (!run.is_chief()) return;
     const std::optional<std::filesystem::path> latest = manager->latest();
     if (!latest) return;
     with_context(fmt::format("BackupAndRestore: \"{}\"", latest->string()),
@@ -56,9 +57,9 @@ BackupAndRestore::BackupAndRestore(const std::filesystem::path& folder,
     Fitting::of(run).say(
         fmt::format("Resuming after {} steps, from {}", run.total_steps(), latest->string()));
   };
-  on_epoch_end = [manager](Run& run) { manager->save(run.state()); };
+  on_epoch_end = [manager](Run& run) { if (run.is_chief()) manager->save(run.state()); };
   if (options.save_freq) call_every(*this, *options.save_freq, on_epoch_end);
-  if (options.delete_checkpoint) on_train_end = [manager](Run& /*run*/) { manager->clear(); };
+  if (options.delete_checkpoint) on_train_end = [manager](Run& run) { if (run.is_chief()) manager->clear(); };
 }
 
 }  // namespace tenrill::nn

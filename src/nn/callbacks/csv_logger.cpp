@@ -110,13 +110,14 @@ CSVLogger::CSVLogger(const std::filesystem::path& path, const CSVLoggerOptions& 
          options.separator);
   }
   const auto log = std::make_shared<CsvLog>(path, options);
-  on_train_begin = [log, call, path](Run& /*run*/) {
+  on_train_begin = [log, call, path](Run& run) {
+    if (!run.is_chief()) return;
     io::file_call(call, [&] {
       io::make_folders(path.parent_path());
       log->begin();
     });
   };
-  on_epoch_end = [log, call](Run& run) { io::file_call(call, [&] { log->write(run); }); };
+  on_epoch_end = [log, call](Run& run) { if (run.is_chief()) io::file_call(call, [&] { log->write(run); }); };
   state = [log] {
     return TensorMap{{"columns", Tensor::copy(log->columns, {log->columns.size()})},
                      {"length", ops::index_scalar(log->length)}};

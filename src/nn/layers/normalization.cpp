@@ -1,5 +1,6 @@
 #include <tenrill/nn/layers/normalization.h>
 
+#include "distribute/collectives.h"
 #include "nn/layers/common.h"
 #include "nn/recipe.h"
 
@@ -22,6 +23,21 @@ Moments moments_of(const Tensor& x, const Ints& axes, const Tensor& mask = {}) {
   const Tensor count = sum(zeroed_where_masked(ones_like(x), mask), over) + epsilon;
   const Tensor centre = sum(zeroed_where_masked(x, mask), over) / count;
   return {centre, sum(square(zeroed_where_masked(x - centre, mask)), over) / count};
+}
+
+// Over the rows of all replicas.
+Moments shared_moments_of(const distribute::Group& replicas, const Tensor& x, const Ints& axes,
+                          const Tensor& mask) {
+  const auto own_sum = [&](const Tensor& values) {
+    return sum(zeroed_where_masked(values, mask), {.axis = axes, .keepdims = true});
+  };
+  const auto total = [&](const Tensor& own) {
+    return distribute::differentiable_sum(replicas, distribute::unless_stand_in(replicas, own));
+  };
+  const Tensors sums = unstack(total(stack({own_sum(ones_like(x)), own_sum(x)})));
+  const Tensor count = mask.defined() ? sums[0] + epsilon : sums[0];
+  const Tensor centre = sums[1] / count;
+  return {centre, total(own_sum(squared_difference(x, stop_gradient(centre)))) / count};
 }
 
 // The axes that a layer's weights vary along.
@@ -90,13 +106,16 @@ Forward build_batch_normalization(Site& site, const BatchNormalizationOptions& o
   const Variable moving_variance =
       site.weight("moving_variance", channels.shape, {options.moving_variance_initializer, false});
   const Ints others = axes_but(0, site.rank(), channels.axes.front());
-  return [=, kept = options.momentum](const Call& call) {
+  return [=, kept = options.momentum, synchronized = options.synchronized](const Call& call) {
     const Ints& spread = channels.spread;
     if (!call.training || call.frozen) {
       return Tensors{affine.normalize(
           call.x(), {reshape(moving_mean, spread), reshape(moving_variance, spread)}, spread)};
     }
-    const Moments moments = moments_of(call.x(), others, call.options.mask);
+    const distribute::Group* replicas = synchronized ? distribute::current_replicas() : nullptr;
+    const Moments moments = replicas != nullptr
+                                ? shared_moments_of(*replicas, call.x(), others, call.options.mask)
+                                : moments_of(call.x(), others, call.options.mask);
     const auto follow = [&](const Variable& moving, const Tensor& value) {
       moving.assign_sub((moving - reshape(value, channels.shape)) * (1 - kept));
     };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "nn/layer_state.h"
+#include "nn/training/distributed.h"
 #include "nn/training/plan.h"
 
 namespace tenrill::nn {
@@ -64,7 +65,7 @@ ExportedFunction Model::exported(const ExportOptions& options) const {
 
 void Model::export_saved_model(const std::filesystem::path& folder,
                                const ExportOptions& options) const {
-  tenrill::export_saved_model(folder, exported(options));
+  if (writes_files_of(*this)) tenrill::export_saved_model(folder, exported(options));
 }
 
 }  // namespace tenrill::nn

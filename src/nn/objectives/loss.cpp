@@ -3,12 +3,22 @@
 
 #include <cmath>
 
+#include "distribute/collectives.h"
 #include "nn/blueprint.h"
 #include "nn/objectives/loss_definition.h"
 #include "nn/objectives/matching.h"
 
 namespace tenrill::nn {
 namespace {
+
+// The replicas' losses are averaged by their shares of the rows. So what a loss is divided by
+// becomes the replica's share of the whole batch's divisor.
+Tensor share_of_total(const Tensor& divisor) {
+  const distribute::Group* replicas = distribute::current_replicas();
+  if (replicas == nullptr) return divisor;
+  return replicas->share(divisor.dtype()) *
+         distribute::differentiable_sum(*replicas, distribute::unless_stand_in(*replicas, divisor));
+}
 
 Tensor reduced_loss(const Tensor& values, const Tensor& sample_weight, const Tensor& output_mask,
                     const std::string& reduction) {
@@ -20,16 +30,20 @@ Tensor reduced_loss(const Tensor& values, const Tensor& sample_weight, const Ten
   }
   // A mean is over the steps that count.
   Tensor weights =
-      mask.defined() && is_mean ? mask * divide_no_nan(element_count(mask), sum(mask)) : mask;
+      mask.defined() && is_mean ? mask * divide_no_nan(element_count(mask), share_of_total(sum(mask))) : mask;
   if (sample_weight.defined()) {
     const Tensor given = leading_weights(sample_weight, values);
     weights = weights.defined() ? weights * given : given;
   }
   Tensor weighted = weights.defined() ? values * weights : with_mask(values, {});
   if (reduction == "none" || values.rank() == 0) return weighted;
-  if (reduction == "sum") return sum(weighted);
-  return divide_no_nan(sum(weighted),
-                       is_mean || !weights.defined() ? element_count(values) : sum(weights));
+  const Tensor total = sum(weighted);
+  if (reduction == "sum") {
+    const distribute::Group* replicas = distribute::current_replicas();
+    return replicas != nullptr ? divide_no_nan(total, replicas->share(total.dtype())) : total;
+  }
+  return divide_no_nan(
+      total, is_mean || !weights.defined() ? element_count(values) : share_of_total(sum(weights)));
 }
 
 // By blocks, so that labels as large as the inputs are not copied whole.

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/thread_state.h"
+#include "distribute/collectives.h"
 #include "nn/objectives/matching.h"
 #include "nn/objectives/totals.h"
 
@@ -30,7 +31,12 @@ const MetricDefinition& Metric::definition() const { return state_->definition; 
 void Metric::update_state(const Tensor& y_true, const Tensor& y_pred,
                           const Tensor& sample_weight) const {
   with_context(definition().name, [&] {
-    const Tensor batch = flatten(definition().statistics(y_true, y_pred, sample_weight));
+    Tensor batch = flatten(definition().statistics(y_true, y_pred, sample_weight));
+    if (const distribute::Group* replicas = distribute::current_replicas()) {
+      const Unrecorded unrecorded;
+      batch = replicas->reduce(
+          distribute::unless_stand_in(*replicas, ops::convert(batch, DType::float64)));
+    }
     const std::scoped_lock lock(state_->mutex);
     if (!state_->totals.defined()) {
       if (!batch.shape().is_fully_defined()) fail("the number of its statistics is unknown");

@@ -9,6 +9,8 @@
 
 #include "core/tensor_state.h"
 #include "core/thread_state.h"
+#include "distribute/agreement.h"
+#include "distribute/collectives.h"
 #include "nn/numerics.h"
 #include "nn/optimizers/definition.h"
 #include "nn/stored.h"
@@ -138,6 +140,16 @@ class Optimizer::State {
     return slots;
   }
 
+  // Workers that started from other weights would train on, each to a model of its own.
+  void compare_new(const distribute::StrategyState& strategy,
+                   const std::vector<const Kept*>& targets) {
+    std::vector<Variable> weights;
+    for (const Kept* target : targets) {
+      if (compared_.insert(target).second) weights.push_back(target->weight);
+    }
+    if (!weights.empty()) distribute::require_in_step(strategy, weights);
+  }
+
   void spare(std::function<bool(const Variable&)> is_spared) {
     const std::scoped_lock lock(mutex);
     if (!kept.empty())
@@ -203,6 +215,8 @@ class Optimizer::State {
       }
     }
   }
+
+  std::set<const Kept*> compared_;
 };
 
 Optimizer::Optimizer(OptimizerDefinition definition)
@@ -213,7 +227,7 @@ void Optimizer::apply(const std::vector<Gradient>& gradients,
   with_context(state_->definition.kind, [&] {
     if (gradients.size() != weights.size())
       fail("got {} gradients for {} weights", gradients.size(), weights.size());
-    const std::scoped_lock lock(state_->mutex);
+    std::unique_lock lock(state_->mutex);
     std::vector<Gradient> given;
     std::vector<const State::Kept*> targets;
     std::set<const detail::VariableInfo*> seen;
@@ -230,6 +244,12 @@ void Optimizer::apply(const std::vector<Gradient>& gradients,
     if (targets.empty())
       fail("no weight has a gradient: none is trainable, or the loss depends on none");
     const ModeScope unrecorded(thread_state().tracer, nullptr);
+    if (const distribute::StrategyState* strategy = distribute::StrategyState::current()) {
+      state_->compare_new(*strategy, targets);
+      lock.unlock();  // the other replicas need it to come to the collective
+      given = distribute::mean_gradients(strategy->group(), given, strategy->pack_bytes());
+      lock.lock();
+    }
     state_->step(given, targets);
   });
 }

@@ -2,6 +2,7 @@
 
 #include <tenrill/ops/join.h>
 
+#include "distribute/strategy_state.h"
 #include "nn/layer_state.h"
 #include "nn/training/progress.h"
 #include "nn/training/tally.h"
@@ -12,7 +13,8 @@ namespace {
 
 void for_each_batch(Feed& feed, std::optional<std::int64_t> steps, int verbose,
                     const std::function<void(const Batch&)>& take,
-                    const std::function<Logs()>& logs) {
+                    const std::function<Logs()>& logs, const std::function<void()>& at_end = [] {}) {
+  if (feed.team() != nullptr && feed.team()->worker_index() > 0) verbose = 0;
   Progress progress(verbose, steps && feed.size() ? std::min(steps, feed.size()) : steps);
   for (std::int64_t done = 0; done != steps; ++done) {
     const std::optional<Batch> batch = feed.next();
@@ -20,6 +22,7 @@ void for_each_batch(Feed& feed, std::optional<std::int64_t> steps, int verbose,
     take(*batch);
     progress.advance(logs);
   }
+  at_end();
   progress.finish(verbose > 0 ? logs() : Logs());
 }
 
@@ -55,7 +58,7 @@ Logs logs_over(Feed& feed, std::optional<std::int64_t> steps, int verbose) {
   const auto logs = [&] { return tally.logs(feed.plan()); };
   for_each_batch(
       feed, steps, verbose,
-      [&](const Batch& batch) { tally.add(feed.run(batch), batch.size(), feed.plan()); }, logs);
+      [&](const Batch& batch) { feed.run(batch, tally); }, logs, [&] { tally.settle(feed.team()); });
   return logs();
 }
 
@@ -84,7 +87,7 @@ Logs Model::evaluate(const data::Dataset& batches, const EvaluateOptions& option
 Logs Model::train_on_batch(const data::Item& x, const data::Item& y,
                            const data::Item& sample_weight) const {
   return with_context("train_on_batch", [&] {
-    Feed feed({*this, Task::train}, x, y, sample_weight,
+    Feed feed({.model = *this, .task = Task::train, .is_brief = true}, x, y, sample_weight,
               {std::numeric_limits<std::int64_t>::max()});
     return logs_over(feed, 1, 0);
   });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "distribute/agreement.h"
+#include "nn/training/distributed.h"
 #include "nn/training/rows.h"
 
 namespace tenrill::nn {
@@ -143,7 +145,34 @@ Feed::Feed(Use use, const data::Dataset& batches)
 void Feed::begin(Reader reader) {
   reader_ = std::move(reader);
   if (!ahead_) ahead_ = reader_();
+  if (use_.task != Task::predict && training_->strategy() != nullptr)
+    return begin_with(*training_->strategy());
   training_->prepare(use_.task, {use_.model, *plan_, ahead_.value()}, assumed_of(ahead_.value()));
+}
+
+void Feed::begin_with(distribute::StrategyState& strategy) {
+  const Batch& first = ahead_.value();
+  check_distributable(use_.model, *training_);
+  if (!use_.is_brief || !training_->has_agreed) {
+    agree_on_model(use_.model, *training_, *plan_, first);
+    agree_on_data(*training_, first, size_);
+    training_->has_agreed = true;
+  }
+  if (strategy.data_is_sharded()) {
+    stand_in_ = first;
+    const std::vector<double> sizes =
+        distribute::gather_numbers(strategy, {static_cast<double>(size_.value_or(-1))});
+    const auto [least, most] = std::ranges::minmax(sizes);
+    size_ = least < 0 ? std::nullopt : std::optional(static_cast<std::int64_t>(most));
+  }
+  strategy.trace_on(first.flat(), [&](const distribute::Part& part) {
+    const Batch own = first.with(part.tensors);
+    training_->prepare(use_.task, {use_.model, *plan_, own}, assumed_of(own));
+  });
+}
+
+const distribute::StrategyState* Feed::team() const {
+  return use_.task != Task::predict ? training_->team() : nullptr;
 }
 
 // A trace knows the size of the batch, which makes it faster. Lengths that vary stay unknown.
@@ -175,11 +204,25 @@ void Feed::seek(const data::Pass& pass, std::int64_t index) {
 }
 
 std::optional<Batch> Feed::next() {
-  return ahead_ ? std::exchange(ahead_, std::nullopt) : reader_();
+  std::optional<Batch> batch = ahead_ ? std::exchange(ahead_, std::nullopt) : reader_();
+  total_rows_ = own_rows_ = batch ? batch->size() : 0;
+  if (team() == nullptr) return batch;
+  total_rows_ = team()->total_rows(own_rows_);
+  return !batch && total_rows_ > 0 ? stand_in_ : batch;
 }
 
 std::vector<Report> Feed::run(const Batch& batch) const {
   return training_->run(use_.task, {use_.model, *plan_, batch}, assumed_of(batch));
+}
+
+void Feed::run(const Batch& batch, Tally& tally) const {
+  distribute::StrategyState* strategy = training_->strategy();
+  if (strategy == nullptr) return tally.add(run(batch), batch.size(), *plan_);
+  std::vector<std::pair<std::vector<Report>, std::int64_t>> parts(strategy->local_count());
+  strategy->run_on(batch.flat(), own_rows_, total_rows_, [&](const distribute::Part& part) {
+    parts[part.slot] = {run(batch.with(part.tensors)), part.rows};
+  });
+  for (const auto& [reports, rows] : parts) tally.add(reports, rows, *plan_);
 }
 
 }  // namespace tenrill::nn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nn/training/trainer.h"
+#include "nn/training/tally.h"
 
 namespace tenrill::nn {
 
@@ -14,6 +14,8 @@ class Feed {
     /// Of the first pass. Without one, a dataset starts its next, as in a range-for.
     std::optional<data::Pass> pass = {};
     std::map<std::int64_t, double> class_weight = {};
+    /// Whether it comes so often that workers compare their models only the first time.
+    bool is_brief = false;
   };
 
   /// How tensors are cut into batches.
@@ -43,13 +45,18 @@ class Feed {
   void seek(const data::Pass& pass, std::int64_t index = 0);
   /// The next batch of the pass, checked; nothing at its end.
   std::optional<Batch> next();
-  /// The task's step.
+  /// The task's step, in this process alone.
   [[nodiscard]] std::vector<Report> run(const Batch& batch) const;
+  /// The step for the batch that `next` gave, shared among any replicas, and counted.
+  void run(const Batch& batch, Tally& tally) const;
+  /// The workers that take part; null if this process is alone in it.
+  [[nodiscard]] const distribute::StrategyState* team() const;
 
  private:
   using Reader = std::function<std::optional<Batch>()>;
 
   void begin(Reader reader);
+  void begin_with(distribute::StrategyState& strategy);
   [[nodiscard]] Assumed assumed_of(const Batch& batch) const;
 
   Use use_;
@@ -61,6 +68,9 @@ class Feed {
   std::function<Reader(const data::Pass&, std::int64_t index)> open_;
   Reader reader_;
   std::optional<Batch> ahead_;  // the first batch, until it is taken
+  Batch stand_in_;              // for a worker whose own data has ended before the others'
+  std::int64_t own_rows_ = 0;   // of the last batch
+  std::int64_t total_rows_ = 0;
 };
 
 }  // namespace tenrill::nn

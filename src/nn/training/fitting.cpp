@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "distribute/agreement.h"
 #include "nn/seeds.h"
 #include "nn/training/evaluate.h"
 #include "nn/training/progress.h"
@@ -31,7 +32,8 @@ Fitting::Fitting(const Model& model, const FitOptions& options)
     : model_(model),
       options_(options),
       training_(Training::of(model)),
-      callbacks_(options.callbacks) {
+      callbacks_(options.callbacks),
+      verbose_(training_->is_chief() ? options.verbose : 0) {
   static_cast<void>(training_->optimizer());
   if (options.initial_epoch < 0 || options.epochs < 0) {
     fail("epochs is {} and initial_epoch {}; expected 0 or more", options.epochs,
@@ -49,6 +51,7 @@ Fitting::Fitting(const Model& model, const FitOptions& options)
   std::ranges::stable_sort(callbacks_, {}, &Callback::comes_last);
   at_.epoch = options.initial_epoch;
   at_.seed = options.seed ? *options.seed : draw_seed();
+  agree_on_start();
 }
 
 data::Pass Fitting::pass() const {
@@ -78,7 +81,7 @@ Direction Fitting::direction_of(std::string_view name) const {
 
 void Fitting::say(const std::string& line) const {
   if (progress_ != nullptr) progress_->clear();
-  if (options_.verbose > 0) std::cout << line << '\n' << std::flush;
+  if (verbose_ > 0) std::cout << line << '\n' << std::flush;
 }
 
 void Fitting::tell(std::function<void(Run&)> Callback::* event) {
@@ -113,21 +116,27 @@ std::optional<Batch> Fitting::next_batch() {
 void Fitting::run_epoch() {
   say(fmt::format("Epoch {}/{}", at_.epoch + 1, options_.epochs));
   if (std::exchange(at_.has_begun, 1) == 0) tell(&Callback::on_epoch_begin);
-  Progress progress(options_.verbose, feed_->steps("steps_per_epoch", options_.steps_per_epoch),
+  agree_on_stopping();
+  Progress progress(verbose_, feed_->steps("steps_per_epoch", options_.steps_per_epoch),
                     at_.step);
   progress_ = &progress;
   const std::function<Logs()> logs_so_far = [&] { return tally_.logs(feed_->plan()); };
   while (const std::optional<Batch> batch = next_batch()) {
     --at_.batch;  // a state that is taken before the step must not be past its batch
     tell(&Callback::on_train_batch_begin);
-    tally_.add(feed_->run(*batch), batch->size(), feed_->plan());
+    feed_->run(*batch, tally_);
+    if (has_step_callbacks_) tally_.settle(training_->team());
     logs_.reset();
     ++at_.batch;
     ++at_.step;
     ++at_.total_steps;
     tell(&Callback::on_train_batch_end);
+    if (has_step_callbacks_) agree_on_stopping();
     progress.advance(logs_so_far);
   }
+  tally_.settle(training_->team());
+  if (const distribute::StrategyState* team = training_->team())
+    distribute::require_in_step(*team, model_.trainable_weights());
   Logs logs = logs_so_far();
   if (validates_epoch()) {
     validation_->seek({at_.epoch, pass().seed});
@@ -140,6 +149,7 @@ void Fitting::run_epoch() {
   logs_ = logs;
   is_epoch_over_ = true;
   tell(&Callback::on_epoch_end);
+  agree_on_stopping();
   history_.epochs.push_back(at_.epoch);
   history_.logs.push_back(logs_.value());
   is_epoch_over_ = false;
@@ -155,6 +165,7 @@ History Fitting::train(Feed& feed, Feed* validation) {
   if (validation != nullptr)
     static_cast<void>(validation->steps("validation_steps", options_.validation_steps));
   tell(&Callback::on_train_begin);
+  follow_chief();
   is_at_start_ = false;
   while (at_.epoch < options_.epochs && (at_.is_stopping == 0 || at_.has_begun != 0)) {
     logs_.reset();
@@ -162,6 +173,7 @@ History Fitting::train(Feed& feed, Feed* validation) {
   }
   if (at_.total_steps > 0) training_->optimizer().finalize_variable_values();
   tell(&Callback::on_train_end);
+  agree_on_stopping();  // so that what the chief has written is there for all
   if (at_.batch > 0) ++training_->passes;
   return history_;
 }

@@ -47,6 +47,9 @@ class Fitting {
   [[nodiscard]] data::Pass pass() const;
   [[nodiscard]] std::vector<const Callback*> with_state() const;
   void tell(std::function<void(Run&)> Callback::* event);
+  void agree_on_start();
+  void follow_chief();
+  void agree_on_stopping();
   std::optional<Batch> next_batch();
   void run_epoch();
 
@@ -61,6 +64,8 @@ class Fitting {
   bool is_at_start_ = true;
   bool is_epoch_over_ = false;
   bool must_seek_ = false;
+  bool has_step_callbacks_ = false;  // on any worker, which needs the others' logs at each step
+  int verbose_;
   Tally tally_;
   std::optional<Logs> logs_;  // made when a callback asks
   History history_;

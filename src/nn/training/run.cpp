@@ -65,6 +65,7 @@ const Model& Run::model() const { return fitting_->model_; }
 std::int64_t Run::epoch() const { return fitting_->at_.epoch; }
 std::int64_t Run::step() const { return fitting_->at_.step; }
 std::int64_t Run::total_steps() const { return fitting_->at_.total_steps; }
+bool Run::is_chief() const { return fitting_->training_->is_chief(); }
 void Run::stop() { fitting_->at_.is_stopping = 1; }
 
 Logs& Run::logs() {
@@ -111,9 +112,11 @@ void Run::resume(const TensorMap& state) {
           "another",
           batches);
     }
-    const std::vector<const Callback*> callbacks = fitting.with_state();
+    std::vector<const Callback*> callbacks = fitting.with_state();
     const auto saved = state.at("fit/callbacks").item<std::int64_t>();
-    if (saved != std::ssize(callbacks))
+    // A worker need not have the chief's callbacks.
+    if (saved != std::ssize(callbacks) && !is_chief()) callbacks.clear();
+    if (saved != std::ssize(callbacks) && is_chief())
       fail("the checkpoint has the states of {} callbacks, but now {} have one", saved,
            callbacks.size());
     const auto per_epoch = fitting.options_.steps_per_epoch;

@@ -4,7 +4,7 @@
 
 #include "nn/layer_state.h"
 #include "nn/stored.h"
-#include "nn/training/trainer.h"
+#include "nn/training/distributed.h"
 #include "ops/stream.h"
 
 namespace tenrill::nn {
@@ -85,7 +85,7 @@ void restore_checkpoint(const Model& model, const TensorMap& checkpoint) {
 
 void Model::save_weights(const std::filesystem::path& path) const {
   on_checkpoint("save_weights", path,
-                [&] { tenrill::save_checkpoint(path, weights_checkpoint(*this)); });
+                [&] { if (writes_files_of(*this)) tenrill::save_checkpoint(path, weights_checkpoint(*this)); });
 }
 
 void Model::load_weights(const std::filesystem::path& path) const {
@@ -96,7 +96,7 @@ void Model::load_weights(const std::filesystem::path& path) const {
 
 void Model::save_checkpoint(const std::filesystem::path& path) const {
   on_checkpoint("Model::save_checkpoint", path,
-                [&] { tenrill::save_checkpoint(path, checkpoint_of(*this)); });
+                [&] { if (writes_files_of(*this)) tenrill::save_checkpoint(path, checkpoint_of(*this)); });
 }
 
 void Model::load_checkpoint(const std::filesystem::path& path) const {

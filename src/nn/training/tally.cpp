@@ -1,5 +1,8 @@
 #include "nn/training/tally.h"
 
+#include <algorithm>
+
+#include "distribute/agreement.h"
 #include "nn/objectives/totals.h"
 
 namespace tenrill::nn {
@@ -24,8 +27,23 @@ void Tally::add(const std::vector<Report>& reports, std::int64_t samples, const 
     if (totals.empty()) totals.resize(values.size());
     if (totals.size() != values.size())
       fail("{}: the number of classes differs between batches", report.name);
-    for (std::size_t i = 0; i < values.size(); ++i) totals[i] += values[i];
+    for (std::size_t i = 0; i < values.size() && samples > 0; ++i) totals[i] += values[i];
   }
+}
+
+void Tally::settle(const distribute::StrategyState* team) {
+  if (team == nullptr) return;
+  std::vector<double> news;
+  for (const auto& [name, totals] : totals_) {
+    std::vector<double>& settled = settled_[name];
+    settled.resize(totals.size());
+    std::ranges::transform(totals, settled, std::back_inserter(news), std::minus());
+  }
+  const std::vector<double> sums = distribute::sum_numbers(*team, news);
+  for (auto next = sums.begin(); auto& [name, settled] : settled_) {
+    for (double& total : settled) total += *next++;
+  }
+  totals_ = settled_;
 }
 
 Logs Tally::logs(const Plan& plan) const {
@@ -51,6 +69,7 @@ void Tally::restore(const TensorMap& state) {
   for (const auto& [name, totals] : state) {
     totals_[name] = totals.to_vector<double>();
   }
+  settled_ = totals_;
 }
 
 }  // namespace tenrill::nn

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "distribute/strategy_state.h"
 #include "function/call.h"
 #include "function/inline_call.h"
 #include "graph/body.h"
@@ -31,6 +32,7 @@ std::string trace_key(Task task, const Model& model, const std::vector<TensorSpe
     key.append(reinterpret_cast<const char*>(&number), sizeof number);
   };
   note(task);
+  note(replica_serial());
   note(labels);
   note(specs.size());
   for (const auto& [dtype, shape] : specs) {
@@ -130,6 +132,8 @@ Training::Training(const Optimizer& optimizer, Losses losses, CompileOptions opt
     : optimizer_(optimizer), losses_(std::move(losses)), options_(std::move(options)) {
   if (options_.run_eagerly && options_.jit_compile)
     fail("set only one of run_eagerly and jit_compile");
+  if (options_.jit_compile && options_.strategy && options_.strategy->replica_count() > 1)
+    fail(ErrorCode::unimplemented, "jit_compile does not go with a strategy of several replicas");
   for (const double weight : options_.loss_weights) {
     if (!std::isfinite(weight)) fail("a loss weight is {}", weight);
   }
@@ -138,6 +142,14 @@ Training::Training(const Optimizer& optimizer, Losses losses, CompileOptions opt
 const Optimizer& Training::optimizer() const {
   if (!optimizer_) fail(ErrorCode::failed_precondition, "the model is not compiled");
   return *optimizer_;
+}
+
+distribute::StrategyState* Training::strategy() const {
+  return options_.strategy ? &distribute::StrategyState::of(*options_.strategy) : nullptr;
+}
+
+distribute::StrategyState* Training::team() const {
+  return options_.strategy && options_.strategy->worker_count() > 1 ? strategy() : nullptr;
 }
 
 std::shared_ptr<const Plan> Training::plan(Task task, const Model& model, const Tensors& inputs,

@@ -5,6 +5,10 @@
 
 #include "nn/training/step.h"
 
+namespace tenrill::distribute {
+class StrategyState;
+}  // namespace tenrill::distribute
+
 namespace tenrill::nn {
 
 /// What a step is for.
@@ -30,6 +34,12 @@ class Training {
   [[nodiscard]] const Losses& losses() const { return losses_; }
   [[nodiscard]] const CompileOptions& options() const { return options_; }
 
+  /// Null if it has none.
+  [[nodiscard]] distribute::StrategyState* strategy() const;
+  /// Likewise, but null unless there are other workers.
+  [[nodiscard]] distribute::StrategyState* team() const;
+  [[nodiscard]] bool is_chief() const { return !options_.strategy || options_.strategy->is_chief(); }
+
   /// The plan for such inputs, which it builds the model for. It has no outputs if a custom step
   /// has neither losses nor metrics.
   std::shared_ptr<const Plan> plan(Task task, const Model& model, const Tensors& inputs,
@@ -40,6 +50,7 @@ class Training {
   std::vector<Report> run(Task task, const StepState& step, const Assumed& assumed);
 
   std::int64_t passes = 0;  ///< Over training data, so that the next `fit` has another order.
+  bool has_agreed = false;  ///< Whether the workers have compared their models.
 
  private:
   class Traced;

@@ -23,7 +23,9 @@ struct BatchNormalizationOptions {
   Regularizer gamma_regularizer = {};                ///< A penalty on the scale.
   Constraint beta_constraint = {};                   ///< A bound on the offset.
   Constraint gamma_constraint = {};                  ///< A bound on the scale.
-  std::string name = {};                             ///< By default, one made from the class.
+  /// Under a strategy, whether the statistics are those of the whole batch, and not the replica's.
+  bool synchronized = false;
+  std::string name = {};  ///< By default, one made from the class.
 };
 
 /// Normalises each channel: in training by the batch's statistics, without masked steps; otherwise,

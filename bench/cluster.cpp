@@ -1,0 +1,130 @@
+// Workers of one core each on loopback, beside a lone one and beside Python's.
+
+#include <fmt/format.h>
+#include <netinet/in.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <deque>
+#include <future>
+#include <iostream>
+
+#include "benchmarks.h"
+#include "python.h"
+#include "trainer.h"
+
+namespace tr = tenrill;
+
+namespace bench {
+namespace {
+
+constexpr std::int64_t batch_size = 128;
+constexpr std::int64_t steps_per_round = 64;
+
+std::vector<std::string> free_addresses(std::size_t count) {
+  std::vector<int> held;
+  std::vector<std::string> addresses;
+  while (addresses.size() < count) {
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    auto* any = reinterpret_cast<sockaddr*>(&address);
+    socklen_t size = sizeof address;
+    const int trial = held.emplace_back(socket(AF_INET, SOCK_STREAM, 0));
+    require(trial >= 0 && bind(trial, any, size) == 0 && getsockname(trial, any, &size) == 0, "a free port");
+    addresses.push_back(fmt::format("\"127.0.0.1:{}\"", ntohs(address.sin_port)));
+  }
+  for (const int trial : held) close(trial);
+  return addresses;
+}
+
+std::vector<std::size_t> usable_cores() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<std::size_t> cores;
+  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
+  return cores;
+}
+
+// Processes that each have a core. `program` can start with assignments to variables.
+class Workers {
+ public:
+  Workers(std::size_t count, const std::vector<std::string>& program, bool are_a_cluster = true) {
+    const std::vector<std::string> addresses = free_addresses(count);
+    for (std::size_t index = 0; index < count; ++index) {
+      std::vector<std::string> command{"/usr/bin/taskset", "-c", std::to_string(usable_cores().at(index)),
+                                       "env", "TF_CPP_MIN_LOG_LEVEL=3", "no_proxy=127.0.0.1"};
+      if (are_a_cluster) {
+        command.push_back(fmt::format(
+            R"(TF_CONFIG={{"cluster": {{"worker": [{}]}}, "task": {{"type": "worker", "index": {}}}}})",
+            fmt::join(addresses, ", "), index));
+      }
+      command.insert(command.end(), program.begin(), program.end());
+      children_.emplace_back(command);
+    }
+  }
+
+  // The first one's answer.
+  double ask(const std::string& line) const {  // NOLINT(modernize-use-nodiscard)
+    std::vector<std::future<std::string>> answers;
+    answers.reserve(children_.size());
+    for (const Child& child : children_)
+      answers.push_back(std::async(std::launch::async, [&] { return child.ask(line); }));
+    return std::stod(answers.front().get());
+  }
+
+  void fit() const {
+    require(ask(fmt::format("fit {}", steps_per_round * batch_size)) < 2, "a model that learns");
+  }
+
+ private:
+  std::deque<Child> children_;
+};
+
+void compare_fits(const char* name, const Workers& other, const Workers& two) {
+  Comparison comparison(steps_per_round);
+  comparison.add_rounds([&] { other.fit(); }, [&] { two.fit(); }, 9);
+  comparison.report(name);
+}
+
+double seconds_to_reduce(const tr::distribute::Strategy& strategy, std::int64_t bytes) {
+  const tr::Tensor x = tr::ones({bytes / 4});
+  const auto average = tr::jit(
+      [&](const tr::Tensor& gradient) { return strategy.average_gradients({gradient})[0].values(); });
+  require(tr::min(average(x)).item<float>() == 1, "the mean of ones");
+  std::vector<double> times(bytes < (1 << 22) ? 201 : 11);
+  for (double& time : times) time = seconds_each([&] { average(x); }, 1);
+  return quantile(times, 0.5);
+}
+
+}  // namespace
+
+void one_worker() {
+  const tr::distribute::MultiWorkerMirroredStrategy strategy({.pack_bytes = std::size_t{1} << 30});
+  const Trainer trainer({"cnn", batch_size, steps_per_round},
+                        strategy.worker_count() > 1 ? std::optional(strategy) : std::nullopt);
+  std::string what;
+  for (std::int64_t count = 0; std::cin >> what >> count;) {
+    std::cout << (what == "fit" ? trainer.fit(count) : seconds_to_reduce(strategy, count)) << '\n'
+              << std::flush;
+  }
+}
+
+void cluster() {
+  require(usable_cores().size() >= 2, "two cores");
+  const std::vector<std::string> ours{std::filesystem::read_symlink("/proc/self/exe"), "one-worker"};
+  const Workers two(2, ours);
+  heading(fmt::format("A step of the CNN, batch of {}", batch_size), "other", "two workers");
+  compare_fits("one worker", Workers(1, ours, false), two);
+  for (const char* setting : {"TF_ENABLE_ONEDNN_OPTS=0", "TF_ENABLE_ONEDNN_OPTS=1"}) {
+    if (!has_python()) break;
+    const char* script = TENRILL_SOURCE_DIR "/bench/cluster_worker.py";
+    const Workers python(2, {setting, TENRILL_PYTHON, "-B", script, std::to_string(batch_size)});
+    compare_fits(fmt::format("Python's two, {}", setting).c_str(), python, two);
+  }
+  fmt::print("Averaging a gradient between two workers\n");
+  for (std::int64_t bytes = 16; bytes <= (1 << 26); bytes *= bytes < (1 << 20) ? 16 : 4)
+    fmt::print("  {:>10} bytes  {:8.3f} ms\n", bytes, 1e3 * two.ask(fmt::format("reduce {}", bytes)));
+}
+
+}  // namespace bench

@@ -1,0 +1,217 @@
+// Training on several replicas, against the same training in one.
+#include "distribute/everyone.h"
+
+namespace {
+
+using namespace tr::nn;  // NOLINT(google-build-using-namespace): as a script would
+using everyone::own_rows;
+using everyone::strategy;
+using support::same;
+using tr::Tensor;
+
+// 41 rows, so that the last batch has one, which leaves replicas without any.
+constexpr int rows = 41;
+constexpr int batch_size = 10;
+constexpr double tolerance = 1e-5;
+
+struct Trial {
+  std::function<Model()> model;
+  std::function<Optimizer()> optimizer = [] { return SGD({.learning_rate = 0.05, .momentum = 0.9}); };
+  Loss loss = "mse";
+  CompileOptions options = {};
+  tr::Tensor x;
+  tr::Tensor y;
+  tr::Tensor weights = {};
+};
+
+// Sharded, the batches are cut first, so that the workers' together are the same as one process's.
+// The last has no rows for most workers, whose data then ends early.
+tr::data::Dataset own_batches(const std::vector<Tensor>& columns) {
+  const auto rows_of = tr::data::from_tensor_slices(columns);
+  const int workers = strategy().worker_count();
+  return everyone::data_is_sharded() ? rows_of.shard(workers, strategy().worker_index()).batch(4)
+                                     : rows_of.batch(4 * workers);
+}
+
+void expect_same_logs(const Logs& actual, const Logs& expected) {
+  EXPECT_EQ(actual.size(), expected.size());
+  for (const auto& [name, value] : expected)
+    EXPECT_NEAR(actual.at(name), value, tolerance * (1 + std::abs(value))) << name;
+}
+
+void expect_same_weights(const Model& actual, const Model& expected) {
+  for (std::size_t i = 0; i < expected.weights().size(); ++i)
+    EXPECT_TRUE(same(actual.get_weights()[i], expected.get_weights()[i], tolerance)) << i;
+}
+
+void expect_as_alone(const Trial& trial) {
+  std::vector<Tensor> columns{trial.x, trial.y};
+  if (trial.weights.defined()) columns.push_back(trial.weights);
+  const auto train = [&](bool together) {
+    // The other workers start from other weights, and must take the chief's.
+    tr::random::set_seed(together ? strategy().worker_index() : 0);
+    const Model model = trial.model();
+    const std::vector<Tensor> before = model.get_weights();
+    CompileOptions options = trial.options;
+    if (together) options.strategy = strategy();
+    model.compile(trial.optimizer(), trial.loss, options);
+    const tr::data::Dataset batches =
+        together ? own_batches(columns)
+                 : tr::data::from_tensor_slices(columns).batch(4 * strategy().worker_count());
+    std::vector<Logs> logs =
+        model.fit(batches, {.epochs = 2, .verbose = 0, .validation_data = batches}).logs;
+    logs.push_back(model.evaluate(batches));
+    EXPECT_FALSE(same(model.get_weights().front(), before.front(), 1e-3));
+    return std::pair(model, logs);
+  };
+  const auto [alone, alone_logs] = train(false);
+  const auto [together, logs] = train(true);
+  expect_same_weights(together, alone);
+  for (std::size_t i = 0; i < logs.size(); ++i) expect_same_logs(logs[i], alone_logs.at(i));
+}
+
+class EveryoneFits : public testing::Test {
+ protected:
+  static Tensor seeded_normal(const tr::Shape& shape) {
+    tr::random::set_seed(7);
+    return tr::random::normal(shape);
+  }
+
+  static Model small_network() {
+    return Sequential(Input({4}),
+                      Dense(8, {.activation = "tanh", .kernel_regularizer = regularizers::l2(0.01)}),
+                      Dense(1));
+  }
+
+  Tensor x_ = seeded_normal({rows, 4});
+  Tensor y_ = tr::sum(x_, {.axis = 1}) + 1;
+};
+
+TEST_F(EveryoneFits, AClassifierWithClippingAndMetrics) {
+  const Tensor images = seeded_normal({rows, 6, 6, 1});
+  expect_as_alone(
+      {.model =
+           [] {
+             return Sequential(Input({6, 6, 1}), Conv2D(3, 3, {.activation = "tanh"}), Flatten(),
+                               Dense(1, {.activation = "sigmoid"}));
+           },
+       .optimizer = [] { return Adam({.learning_rate = 0.01, .global_clipnorm = 0.5}); },
+       .loss = "binary_crossentropy",
+       .options = {.metrics = {"accuracy", "auc", "precision"}},
+       .x = images,
+       .y = tr::cast(y_ > 1, tr::DType::float32)});
+}
+
+TEST_F(EveryoneFits, WithSampleWeightsAndEachReduction) {
+  for (const char* reduction : {"sum_over_batch_size", "sum", "mean_with_sample_weight"}) {
+    SCOPED_TRACE(reduction);
+    expect_as_alone({.model = small_network,
+                     .optimizer = [] { return SGD(0.005); },
+                     .loss = MeanSquaredError({.reduction = reduction}),
+                     .options = {.weighted_metrics = {"mae"}},
+                     .x = x_,
+                     .y = y_,
+                     .weights = tr::abs(x_(":, 0"))});
+  }
+}
+
+TEST_F(EveryoneFits, SparseGradientsAndMaskedSteps) {
+  const Tensor tokens = tr::cast(tr::abs(x_) * 3, tr::DType::int32);
+  expect_as_alone(
+      {.model = [] { return Sequential(Input({4}), Embedding(20, 3, {.mask_zero = true}), Dense(1)); },
+       .optimizer = [] { return Adam(0.01); },
+       .x = tokens,
+       .y = x_.reshape({rows, 4, 1})});
+}
+
+TEST_F(EveryoneFits, SynchronizedBatchStatistics) {
+  expect_as_alone({.model =
+                       [] {
+                         return Sequential(Input({4}), Dense(3, {.use_bias = false}),
+                                           BatchNormalization({.momentum = 0.5, .synchronized = true}),
+                                           Dense(1));
+                       },
+                   .x = x_,
+                   .y = y_});
+}
+
+TEST_F(EveryoneFits, WithAStepOfItsOwnTracedOrNot) {
+  const auto step = [](Step& each) {
+    tr::GradientTape tape;
+    const std::vector<Tensor> outputs = each.model().apply(each.inputs(), {.training = true});
+    const Tensor size = tr::mean(tr::abs(outputs[0]));
+    each.model().optimizer().minimize(tape, each.compute_loss(outputs) + (0.1 * size),
+                                      each.model().trainable_weights());
+    each.log("size", size);
+  };
+  for (const bool run_eagerly : {false, true}) {
+    expect_as_alone({.model = small_network,
+                     .options = {.run_eagerly = run_eagerly, .train_step = step},
+                     .x = x_,
+                     .y = y_});
+  }
+}
+
+TEST_F(EveryoneFits, InALoopOfItsOwn) {
+  const auto train = [&](bool together) {
+    tr::random::set_seed(1);
+    const Model model = small_network();
+    const Adam optimizer(0.01);
+    const Metric error = "mae";
+    const auto step = tr::jit([&](const Tensor& x, const Tensor& y) {
+      tr::GradientTape tape;
+      const Tensor predicted = model(x, {.training = true});
+      const Tensor loss = MeanSquaredError()(y, predicted);
+      optimizer.minimize(tape, loss, model.trainable_weights());
+      error.update_state(y, predicted);
+      return loss;
+    });
+    std::vector<Tensor> seen;
+    for (const char* part : {":10", "10:17", "17:18", "18:"}) {
+      seen.push_back(together ? strategy().run_batch(step, own_rows(x_(part)), own_rows(y_(part)))
+                              : step(x_(part), y_(part)));
+    }
+    seen.push_back(error.result());
+    return std::pair(model, tr::stack(seen));
+  };
+  const auto [alone, alone_seen] = train(false);
+  const auto [together, seen] = train(true);
+  expect_same_weights(together, alone);
+  EXPECT_TRUE(same(seen, alone_seen, tolerance));
+}
+
+TEST_F(EveryoneFits, ShuffledTensorsWithCallbacksThatChangeTheRun) {
+  const auto train = [&](bool together) {
+    tr::random::set_seed(1);
+    const Model model = small_network();
+    model.compile(SGD(0.05), "mse", {.strategy = together ? std::optional(strategy()) : std::nullopt});
+    // Only the last worker asks to stop.
+    const bool asks = !together || strategy().worker_index() == strategy().worker_count() - 1;
+    const Callback stopper{.on_train_batch_end = [asks](tr::nn::Run& run) {
+      if (asks && run.total_steps() == 10) run.stop();
+    }};
+    const LearningRateScheduler halving([](std::int64_t /*epoch*/, double rate) { return rate / 2; });
+    const History history = model.fit(x_, y_,
+                                      {.epochs = 5,
+                                       .batch_size = batch_size,
+                                       .verbose = 0,
+                                       .callbacks = {stopper, halving},
+                                       .validation_split = 0.1});
+    EXPECT_EQ(history.logs.size(), 3);
+    return std::pair(model, history.logs.back());
+  };
+  // Workers that bring the same rows as their own make each batch of copies, with the same mean.
+  const auto [alone, alone_logs] = train(false);
+  const auto [together, logs] = train(true);
+  expect_same_weights(together, alone);
+  expect_same_logs(logs, alone_logs);
+}
+
+TEST_F(EveryoneFits, AndAveragesEachReplicasOwnBatchStatistics) {
+  const Sequential model(Input({4}), BatchNormalization({.momentum = 0}));
+  model.compile(SGD(0), "mse", {.strategy = strategy()});
+  model.train_on_batch(own_rows(x_), own_rows(x_));
+  EXPECT_TRUE(same(model.weight("0/moving_mean").read(), tr::mean(x_, {.axis = 0}), tolerance));
+}
+
+}  // namespace
