@@ -21,7 +21,8 @@ endif()
 # One process each, so that none sees the heap that another left.
 foreach(name serving tuned-serving serving-peers loading batching frames calls tensor-memory
              call-memory load-memory eager-ops op-memory graphs gradients gradient-memory
-             datasets dataset-memory training training-memory cluster keras-files compile)
+             datasets dataset-memory training training-memory cluster lost-workers
+             keras-files compile)
   list(APPEND commands COMMAND benchmarks ${name})
 endforeach()
 

@@ -27,6 +27,7 @@ void training();
 void training_memory();
 void one_trainer();
 void cluster();
+void lost_workers();
 void one_worker();
 void keras_files();
 void one_keras_file();

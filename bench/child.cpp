@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
 #include "measure.h"
 
@@ -34,9 +35,15 @@ Child::~Child() {
   waitpid(process_, nullptr, 0);
 }
 
-std::string Child::ask(const std::string& line) const {
+void Child::tell(const std::string& line) const {
   const std::string sent = line + '\n';
   require(send(socket_, sent.data(), sent.size(), MSG_NOSIGNAL) > 0, "the other program to listen");
+}
+
+void Child::signal(int number) const { kill(process_, number); }
+
+std::string Child::ask(const std::string& line) const {
+  tell(line);
   std::string answer;
   for (char next = 0;; answer += next) {
     require(read(socket_, &next, 1) == 1, "the other program to answer");

@@ -15,6 +15,10 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
+  /// Sends a line.
+  void tell(const std::string& line) const;
+  /// Sends a signal.
+  void signal(int number) const;
   /// Sends a line, and waits for the answer.
   std::string ask(const std::string& line) const;  // NOLINT(modernize-use-nodiscard)
 

@@ -5,9 +5,12 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <deque>
 #include <future>
 #include <iostream>
+#include <random>
+#include <thread>
 
 #include "benchmarks.h"
 #include "python.h"
@@ -20,6 +23,7 @@ namespace {
 
 constexpr std::int64_t batch_size = 128;
 constexpr std::int64_t steps_per_round = 64;
+constexpr std::chrono::seconds timeout{10};
 
 std::vector<std::string> free_addresses(std::size_t count) {
   std::vector<int> held;
@@ -29,7 +33,8 @@ std::vector<std::string> free_addresses(std::size_t count) {
     auto* any = reinterpret_cast<sockaddr*>(&address);
     socklen_t size = sizeof address;
     const int trial = held.emplace_back(socket(AF_INET, SOCK_STREAM, 0));
-    require(trial >= 0 && bind(trial, any, size) == 0 && getsockname(trial, any, &size) == 0, "a free port");
+    require(trial >= 0 && bind(trial, any, size) == 0 && getsockname(trial, any, &size) == 0,
+            "a free port");
     addresses.push_back(fmt::format("\"127.0.0.1:{}\"", ntohs(address.sin_port)));
   }
   for (const int trial : held) close(trial);
@@ -52,8 +57,12 @@ class Workers {
   Workers(std::size_t count, const std::vector<std::string>& program, bool are_a_cluster = true) {
     const std::vector<std::string> addresses = free_addresses(count);
     for (std::size_t index = 0; index < count; ++index) {
-      std::vector<std::string> command{"/usr/bin/taskset", "-c", std::to_string(usable_cores().at(index)),
-                                       "env", "TF_CPP_MIN_LOG_LEVEL=3", "no_proxy=127.0.0.1"};
+      std::vector<std::string> command{"/usr/bin/taskset",
+                                       "-c",
+                                       std::to_string(usable_cores().at(index)),
+                                       "env",
+                                       "TF_CPP_MIN_LOG_LEVEL=3",
+                                       "no_proxy=127.0.0.1"};
       if (are_a_cluster) {
         command.push_back(fmt::format(
             R"(TF_CONFIG={{"cluster": {{"worker": [{}]}}, "task": {{"type": "worker", "index": {}}}}})",
@@ -77,6 +86,19 @@ class Workers {
     require(ask(fmt::format("fit {}", steps_per_round * batch_size)) < 2, "a model that learns");
   }
 
+  // How long the other of two takes to fail, once one that is training gets that signal.
+  [[nodiscard]] double seconds_to_notice(std::size_t lost, int signal, double after) const {
+    ask(fmt::format("fit {}", 16 * batch_size));
+    children_.at(lost).tell("outlast 0");
+    auto failed = std::async(std::launch::async, [&] { children_.at(1 - lost).ask("outlast 0"); });
+    std::this_thread::sleep_for(std::chrono::duration<double>(after));
+    children_.at(lost).signal(signal);
+    const double seconds = seconds_each([&] { failed.wait(); }, 1);
+    children_.at(lost).signal(SIGKILL);
+    failed.get();
+    return seconds;
+  }
+
  private:
   std::deque<Child> children_;
 };
@@ -89,33 +111,52 @@ void compare_fits(const char* name, const Workers& other, const Workers& two) {
 
 double seconds_to_reduce(const tr::distribute::Strategy& strategy, std::int64_t bytes) {
   const tr::Tensor x = tr::ones({bytes / 4});
-  const auto average = tr::jit(
-      [&](const tr::Tensor& gradient) { return strategy.average_gradients({gradient})[0].values(); });
+  const auto average = tr::jit([&](const tr::Tensor& gradient) {
+    return strategy.average_gradients({gradient})[0].values();
+  });
   require(tr::min(average(x)).item<float>() == 1, "the mean of ones");
   std::vector<double> times(bytes < (1 << 22) ? 201 : 11);
   for (double& time : times) time = seconds_each([&] { average(x); }, 1);
   return quantile(times, 0.5);
 }
 
+// Trains until the other worker is lost.
+double outlast(const Trainer& trainer) {
+  try {
+    while (true) trainer.fit(steps_per_round * batch_size);
+  } catch (const tr::Error& error) {
+    require(std::string_view(error.what()).find("no answer from /job:worker/task:") !=
+                std::string_view::npos,
+            "an error that names the lost task");
+    return 0;
+  }
+}
+
+std::vector<std::string> own_worker() {
+  return {std::filesystem::read_symlink("/proc/self/exe"), "one-worker"};
+}
+
 }  // namespace
 
 void one_worker() {
-  const tr::distribute::MultiWorkerMirroredStrategy strategy({.pack_bytes = std::size_t{1} << 30});
+  const tr::distribute::MultiWorkerMirroredStrategy strategy(
+      {.timeout = timeout, .pack_bytes = std::size_t{1} << 30});
   const Trainer trainer({"cnn", batch_size, steps_per_round},
                         strategy.worker_count() > 1 ? std::optional(strategy) : std::nullopt);
   std::string what;
   for (std::int64_t count = 0; std::cin >> what >> count;) {
-    std::cout << (what == "fit" ? trainer.fit(count) : seconds_to_reduce(strategy, count)) << '\n'
-              << std::flush;
+    if (what == "fit") std::cout << trainer.fit(count);
+    if (what == "reduce") std::cout << seconds_to_reduce(strategy, count);
+    if (what == "outlast") std::cout << outlast(trainer);
+    std::cout << '\n' << std::flush;
   }
 }
 
 void cluster() {
   require(usable_cores().size() >= 2, "two cores");
-  const std::vector<std::string> ours{std::filesystem::read_symlink("/proc/self/exe"), "one-worker"};
-  const Workers two(2, ours);
+  const Workers two(2, own_worker());
   heading(fmt::format("A step of the CNN, batch of {}", batch_size), "other", "two workers");
-  compare_fits("one worker", Workers(1, ours, false), two);
+  compare_fits("one worker", Workers(1, own_worker(), false), two);
   for (const char* setting : {"TF_ENABLE_ONEDNN_OPTS=0", "TF_ENABLE_ONEDNN_OPTS=1"}) {
     if (!has_python()) break;
     const char* script = TENRILL_SOURCE_DIR "/bench/cluster_worker.py";
@@ -124,7 +165,26 @@ void cluster() {
   }
   fmt::print("Averaging a gradient between two workers\n");
   for (std::int64_t bytes = 16; bytes <= (1 << 26); bytes *= bytes < (1 << 20) ? 16 : 4)
-    fmt::print("  {:>10} bytes  {:8.3f} ms\n", bytes, 1e3 * two.ask(fmt::format("reduce {}", bytes)));
+    fmt::print("  {:>10} bytes  {:8.3f} ms\n", bytes,
+               1e3 * two.ask(fmt::format("reduce {}", bytes)));
+}
+
+void lost_workers() {
+  require(usable_cores().size() >= 2, "two cores");
+  fmt::print(
+      "From a signal to one of two workers until the other's error, with a timeout of {} s\n",
+      timeout.count());
+  std::mt19937 chance(1);
+  for (const auto& [name, signal, count] :
+       {std::tuple("SIGKILL", SIGKILL, 10), {"SIGSTOP", SIGSTOP, 4}}) {
+    std::vector<double> times;
+    for (std::size_t turn = 0; std::cmp_less(turn, count); ++turn) {
+      const double after = std::uniform_real_distribution(0.2, 0.8)(chance);
+      times.push_back(Workers(2, own_worker()).seconds_to_notice(turn % 2, signal, after));
+    }
+    fmt::print("  {}, {} times: median {:.2f} s, at most {:.2f} s\n", name, count,
+               quantile(times, 0.5), std::ranges::max(times));
+  }
 }
 
 }  // namespace bench

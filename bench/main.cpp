@@ -28,8 +28,9 @@ int main(int argc, char** argv) try {
                                               {"training-memory", bench::training_memory},
                                               {"one-trainer", bench::one_trainer},
                                               {"cluster", bench::cluster},
-{"one-worker", bench::one_worker},
-{"keras-files", bench::keras_files},
+                                              {"lost-workers", bench::lost_workers},
+                                              {"one-worker", bench::one_worker},
+                                              {"keras-files", bench::keras_files},
                                               {"one-keras-file", bench::one_keras_file},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {

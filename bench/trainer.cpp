@@ -31,7 +31,9 @@ tr::Tensor read(std::string_view name) {
 }  // namespace
 
 Trainer::Trainer(const Network& network, const std::optional<tr::distribute::Strategy>& strategy)
-    : images_(tr::cast(tr::reshape(read("train-images-idx3"), {-1, 28, 28, 1}), tr::DType::float32) / 255),
+    : images_(
+          tr::cast(tr::reshape(read("train-images-idx3"), {-1, 28, 28, 1}), tr::DType::float32) /
+          255),
       labels_(read("train-labels-idx1")),
       model_(make_model(network)),
       batch_size_(network.batch_size) {

@@ -229,7 +229,9 @@ std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& err
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
-  CLI::App app("Inspects, runs, times, optimises and converts TensorFlow models, and starts workers.", "tenrill");
+  CLI::App app(
+      "Inspects, runs, times, optimises and converts TensorFlow models, and starts workers.",
+      "tenrill");
   app.set_version_flag("--version", "", "Show the version, and the TensorFlow that it uses");
   app.require_subcommand(0, 1);
   InspectCommand inspect;

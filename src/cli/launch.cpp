@@ -57,8 +57,9 @@ class Job {
     for (int index = 0; index < command.workers; ++index) {
       workers_.emplace_back(
           index, command.program,
-          fmt::format(R"({{"cluster": {{"worker": [{}]}}, "task": {{"type": "worker", "index": {}}}}})",
-                      fmt::join(addresses, ", "), index));
+          fmt::format(
+              R"({{"cluster": {{"worker": [{}]}}, "task": {{"type": "worker", "index": {}}}}})",
+              fmt::join(addresses, ", "), index));
     }
   }
 
@@ -78,7 +79,7 @@ class Job {
 
   bool is_running() {
     bool has_live_one = false;
-    for (int index = 0; Worker& worker : workers_) {
+    for (int index = 0; Worker & worker : workers_) {
       worker.forward();
       if (!worker.has_ended()) has_live_one = true;
       if (!worker.failure().empty() && !kill_at_) {

@@ -86,8 +86,14 @@ void set_membership(Membership membership) { settings().membership = std::move(m
 bool is_in_cluster() { return settings().membership.has_value(); }
 
 std::string in_own_task(const std::string& device) {
-  if (!is_in_cluster() || device.starts_with("/job:")) return device;
-  return settings().membership->task + device;
+  if (!is_in_cluster()) return device;
+  if (!device.starts_with("/job:")) return settings().membership->task + device;
+  // An eager op takes only a task's whole name.
+  std::string whole = device;
+  const std::size_t after_job = std::min(whole.find('/', 1), whole.size());
+  if (device.find("/task:") == device.npos) whole.insert(after_job, "/task:0");
+  if (device.find("/replica:") == device.npos) whole.insert(after_job, "/replica:0");
+  return whole;
 }
 
 void keep_in_own_task(std::string& device) {

@@ -39,7 +39,8 @@ detail::ModeScope::~ModeScope() {
   delete std::exchange(thread_state().recorder, recorder_);
 }
 
-EagerScope::EagerScope() : mode_(std::make_unique<ModeScope>(nullptr, thread_state().device, nullptr)) {}
+EagerScope::EagerScope()
+    : mode_(std::make_unique<ModeScope>(nullptr, thread_state().device, nullptr)) {}
 
 EagerScope::~EagerScope() = default;
 

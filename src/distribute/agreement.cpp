@@ -19,7 +19,8 @@ using Packed = std::vector<std::uint8_t>;
 // In pieces, since each is copied a few times on its way.
 Packed bytes_from(const Group& workers, int root, Packed bytes) {
   constexpr std::size_t piece = std::size_t{16} << 20;
-  bytes.resize(workers.broadcast(ops::scalar(bytes.size(), DType::uint64), root).item<std::uint64_t>());
+  bytes.resize(
+      workers.broadcast(ops::scalar(bytes.size(), DType::uint64), root).item<std::uint64_t>());
   for (std::size_t first = 0; first < bytes.size(); first += piece) {
     const std::span<std::uint8_t> part(&bytes[first], std::min(piece, bytes.size() - first));
     const Tensor own = Tensor::copy(DType::uint8, std::as_bytes(part), {part.size()});
@@ -44,7 +45,8 @@ Tensor decoded(const nlohmann::json& x) {
   const auto dtype = x[0].get<DType>();
   const Shape shape = x[1].get<ops::Ints>();
   if (dtype == DType::string) return Tensor::copy(x[2].get<std::vector<std::string>>(), shape);
-  return Tensor::copy(dtype, std::as_bytes(std::span<const std::uint8_t>(x[2].get_binary())), shape);
+  return Tensor::copy(dtype, std::as_bytes(std::span<const std::uint8_t>(x[2].get_binary())),
+                      shape);
 }
 
 bool is_close(double a, double b) {
@@ -92,8 +94,9 @@ void require_close(const StrategyState& strategy, std::string_view what,
   const std::vector<double> all = gather_numbers(strategy, numbers);
   for (std::size_t i = numbers.size(); i < all.size(); ++i) {
     if (is_close(all[i], all[i % numbers.size()])) continue;
-    fail(ErrorCode::failed_precondition, "the workers' {} differ: those of {} are not those of {}. {}",
-         what, strategy.title_of(i / numbers.size()), strategy.title_of(0), advice);
+    fail(ErrorCode::failed_precondition,
+         "the workers' {} differ: those of {} are not those of {}. {}", what,
+         strategy.title_of(i / numbers.size()), strategy.title_of(0), advice);
   }
 }
 

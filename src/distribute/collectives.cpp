@@ -36,7 +36,12 @@ Tensor compare_calls(const Group& group, std::int64_t call, const Tensor& x,
                       "the others are in another collective, or have another dtype or shape");
 }
 
-enum CallKind : std::int64_t { barrier_call, gather_call, first_reduce_call, first_broadcast_call = 8 };
+enum CallKind : std::int64_t {
+  barrier_call,
+  gather_call,
+  first_reduce_call,
+  first_broadcast_call = 8
+};
 
 // What the whole batch's loss owes to a result that every member has, in terms of this one's loss.
 Tensor gathered_gradient(const Group& group, const Tensor& gradient) {

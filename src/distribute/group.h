@@ -7,12 +7,12 @@
 
 namespace tenrill::distribute {
 
-/// Those who take part in a collective: a strategy's replicas, or its workers. Its functions have no
-/// gradients, and trust that everyone makes the same call.
+/// Those who take part in a collective: a strategy's replicas, or its workers. Its functions have
+/// no gradients, and trust that everyone makes the same call.
 class Group {
  public:
-  /// Takes the keys from `first_key` that `key_count` counts. `index` and `share` are variables that
-  /// each member has its own value of.
+  /// Takes the keys from `first_key` that `key_count` counts. `index` and `share` are variables
+  /// that each member has its own value of.
   Group(int size, int first_key, const Watchdog* watchdog, Variable index, Variable share,
         std::string device);
 

@@ -28,7 +28,7 @@ void Mirrors::refresh(const Tensor& handle, const detail::VariableInfo& variable
   const ModeScope outside(nullptr, nullptr, nullptr);
   const Tensor value = ops::run("ReadVariableOp", {handle}, {{"dtype", variable.dtype}});
   copies.handles.resize(devices_.size() - 1);
-  for (std::size_t slot = 1; Tensor& copy : copies.handles) {
+  for (std::size_t slot = 1; Tensor & copy : copies.handles) {
     const ModeScope there(nullptr, &devices_[slot++], nullptr);
     if (!copy.defined())
       copy = ops::run("VarHandleOp", {}, {{"dtype", variable.dtype}, {"shape", variable.shape}});

@@ -51,8 +51,7 @@ class Lifeline {
 }  // namespace
 
 void serve(const ClusterOptions& options) {
-  with_context("serve",
-               [&] { Server(tasks_in(options), options).start({}, capi::start_server); });
+  with_context("serve", [&] { Server(tasks_in(options), options).start({}, capi::start_server); });
   while (true) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 

@@ -48,8 +48,9 @@ std::string seconds_text(Duration time) {
 bool may_come_from_peer(const Error& error) {
   using enum ErrorCode;
   const ErrorCode code = error.code();
+  const auto says = [&](const char* words) { return std::strstr(error.what(), words) != nullptr; };
   return code == unavailable || code == aborted || code == deadline_exceeded || code == cancelled ||
-         std::string_view(error.what()).find("Collective ops is aborted") != std::string_view::npos;
+         says("Collective ops is aborted") || says("poisoned");
 }
 
 std::string silence_of(const std::vector<Task>& tasks) {

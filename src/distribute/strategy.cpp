@@ -10,11 +10,11 @@ namespace {
 
 // As in Python, an evaluator is no part of the training.
 Tasks workers_of(Cluster cluster) {
-  if (cluster.job != "evaluator") cluster.jobs.erase("evaluator");
+  cluster.jobs.erase("evaluator");
   for (const auto& [job, addresses] : cluster.jobs) {
     if (job != "chief" && job != "worker" && !addresses.empty()) {
-      fail(ErrorCode::unimplemented, R"(the cluster has the job "{}"; expected "chief" and "worker")",
-           job);
+      fail(ErrorCode::unimplemented,
+           R"(the cluster has the job "{}"; expected "chief" and "worker")", job);
     }
     if (job == "chief" && addresses.size() > 1)
       fail("the cluster has {} chiefs; expected at most 1", addresses.size());
@@ -25,7 +25,7 @@ Tasks workers_of(Cluster cluster) {
 std::shared_ptr<StrategyState> join_workers(const MultiWorkerOptions& options) {
   const std::optional<Cluster> cluster =
       options.cluster ? options.cluster : cluster_from_environment();
-  if (!cluster || workers_of(*cluster).all.size() == 1)
+  if (!cluster || cluster->job == "evaluator" || workers_of(*cluster).all.size() == 1)
     return std::make_shared<StrategyState>(options, nullptr);
   Team& team = Team::join(workers_of(*cluster),
                           {cluster, options.timeout, options.join_timeout, options.listen_on});
@@ -63,7 +63,8 @@ MirroredStrategy::MirroredStrategy(const MirroredOptions& options)
       })) {}
 
 MultiWorkerMirroredStrategy::MultiWorkerMirroredStrategy(const MultiWorkerOptions& options)
-    : Strategy(with_context("MultiWorkerMirroredStrategy", [&] { return join_workers(options); })) {}
+    : Strategy(with_context("MultiWorkerMirroredStrategy", [&] { return join_workers(options); })) {
+}
 
 int Strategy::replica_count() const { return state_->replica_count(); }
 

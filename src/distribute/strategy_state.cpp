@@ -17,7 +17,8 @@
 namespace tenrill::distribute {
 namespace {
 
-// Every worker must have the same keys, whatever local strategies it has had. Python's count from 1.
+// Every worker must have the same keys, whatever local strategies it has had. Python's count
+// from 1.
 constexpr int first_team_key = 1 << 20;
 constexpr int first_python_instance = 100;
 
@@ -41,7 +42,9 @@ std::vector<std::string> replica_devices(const std::vector<std::string>& given) 
     std::ranges::copy_if(devices(), std::back_inserter(chosen),
                          [&](const std::string& device) { return device.starts_with(type); });
   }
-  const auto type_of = [](const std::string& device) { return device.substr(0, device.rfind(':')); };
+  const auto type_of = [](const std::string& device) {
+    return device.substr(0, device.rfind(':'));
+  };
   if (std::ranges::count(chosen, type_of(chosen.front()), type_of) != std::ssize(chosen))
     fail("the devices {} are of several types", quoted_list(chosen));
   return chosen;
@@ -144,11 +147,10 @@ StrategyState::StrategyState(const MultiWorkerOptions& options, Team* team)
   }
   if (replica_count() > 1)
     watchdog_.emplace(options.timeout, [this](Duration waited) { note_wait(waited); });
-  workers_.emplace(worker_count(), first_team_key + Group::key_count,
-                   watchdog_ ? &*watchdog_ : nullptr,
-                   own_variable(worker_index(), DType::int64, "worker_index"),
-                   own_variable(1.0 / worker_count(), DType::float64, "worker_share"),
-                   "/device:CPU:0");
+  workers_.emplace(
+      worker_count(), first_team_key + Group::key_count, watchdog_ ? &*watchdog_ : nullptr,
+      own_variable(worker_index(), DType::int64, "worker_index"),
+      own_variable(1.0 / worker_count(), DType::float64, "worker_share"), "/device:CPU:0");
   start_over();
 }
 
@@ -255,8 +257,9 @@ void StrategyState::run(const std::vector<double>& shares,
       const std::scoped_lock noted(noting);
       failures.push_back(std::current_exception());
       if (team_ != nullptr && !is_cancellation(failures.back())) {
-        team_->give_up({ErrorCode::aborted, fmt::format("{} failed: {}", team_->tasks().own().title(),
-                                                        message_of(failures.back()))});
+        team_->give_up(
+            {ErrorCode::aborted, fmt::format("{} failed: {}", team_->tasks().own().title(),
+                                             message_of(failures.back()))});
       }
       cancel();
     }

@@ -39,7 +39,9 @@ class StrategyState {
   /// As messages name a worker.
   [[nodiscard]] std::string title_of(std::size_t worker) const;
   [[nodiscard]] std::size_t pack_bytes() const { return options_.pack_bytes; }
-  [[nodiscard]] bool data_is_sharded() const { return team_ != nullptr && options_.data_is_sharded; }
+  [[nodiscard]] bool data_is_sharded() const {
+    return team_ != nullptr && options_.data_is_sharded;
+  }
   [[nodiscard]] bool has_python_peers() const { return team_ != nullptr && options_.python_peers; }
 
   /// The replicas on one of their threads, and else the workers.

@@ -128,8 +128,9 @@ void Team::leave() {
   const bool has_failed = failure_.has_value();
   lock.unlock();
   if (has_failed) return std::this_thread::sleep_until(failed_at_ + linger);
-  start_apart([linger] { capi::wait_at_barrier(context(), "tenrill_exit", linger); })
-      .wait_for(linger);
+  start_apart([linger] {
+    capi::wait_at_barrier(context(), "tenrill_exit", linger);
+  }).wait_for(linger);
 }
 
 }  // namespace tenrill::distribute

@@ -71,7 +71,8 @@ Cluster cluster_of(const Json& config) {
   cluster.job = type.get<std::string>();
   cluster.task = task_index_of(member_of(task, "\"task\"", "index"));
   if (config.contains("rpc_layer") && config["rpc_layer"] != "grpc")
-    fail(ErrorCode::unimplemented, "rpc_layer is {}; expected \"grpc\"", config["rpc_layer"].dump());
+    fail(ErrorCode::unimplemented, "rpc_layer is {}; expected \"grpc\"",
+         config["rpc_layer"].dump());
   static_cast<void>(Tasks(cluster));
   return cluster;
 }

@@ -42,8 +42,9 @@ bool InlineCall::suits(const Function& function, const std::vector<TensorSpec>& 
   const auto can_be_packed = [](const Tensor& x) {
     return x.dtype() != DType::resource || TensorAccess::state(x).variable != nullptr;
   };
-  return !has_several_devices() && !is_in_cluster() && std::ranges::all_of(arguments, is_sized) && !captures.empty() &&
-         std::ranges::all_of(captures, can_be_packed) && is_small_and_portable(state_of(function));
+  return !has_several_devices() && !is_in_cluster() && std::ranges::all_of(arguments, is_sized) &&
+         !captures.empty() && std::ranges::all_of(captures, can_be_packed) &&
+         is_small_and_portable(state_of(function));
 }
 
 InlineCall::InlineCall(const Function& function, const std::vector<TensorSpec>& arguments,

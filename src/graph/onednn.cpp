@@ -95,6 +95,21 @@ std::optional<OneDnnKernels::Call> OneDnnKernels::fused(const std::string& op,
   return call;
 }
 
+// The gradient of a relu that is pooled. Only the maxima get any, so the mask can be taken of the
+// pooled values, which are far fewer.
+std::optional<OneDnnKernels::Call> OneDnnKernels::masked_first(
+    Tracer& tracer, std::span<const Operand> inputs) const {
+  const Call* pooling = maker_of(inputs[0]);
+  if (pooling == nullptr || pooling->op != "MaxPoolGrad" ||
+      TensorKey(only(pooling->inputs[0])) != TensorKey(only(inputs[1]))) {
+    return std::nullopt;
+  }
+  Call call = *pooling;
+  const std::vector pooled{call.inputs[2], call.inputs[1]};
+  call.inputs[2] = tracer.trace(*find_op("ReluGrad"), pooled, {}).front();
+  return call;
+}
+
 std::optional<OneDnnKernels::Call> OneDnnKernels::call_for(const std::string& op,
                                                            std::span<const Operand> inputs,
                                                            const Attributes& attributes) const {
@@ -132,7 +147,8 @@ std::optional<OneDnnKernels::Call> OneDnnKernels::call_for(const std::string& op
 std::optional<Tensor> OneDnnKernels::replace(Tracer& tracer, const std::string& op,
                                              std::span<const Operand> inputs,
                                              const Attributes& attributes) {
-  std::optional<Call> call = call_for(op, inputs, attributes);
+  std::optional<Call> call =
+      op == "ReluGrad" ? masked_first(tracer, inputs) : call_for(op, inputs, attributes);
   if (!call) return std::nullopt;
   const Op* kernel = find_op("_MklNative" + call->op);
   if (kernel == nullptr || kernel->def.input_arg.size() != call->inputs.size()) return std::nullopt;

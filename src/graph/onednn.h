@@ -39,6 +39,8 @@ class OneDnnKernels {
                                              const Attributes& attributes) const;
   [[nodiscard]] std::optional<Call> fused(const std::string& op,
                                           std::span<const Operand> inputs) const;
+  [[nodiscard]] std::optional<Call> masked_first(Tracer& tracer,
+                                                 std::span<const Operand> inputs) const;
   [[nodiscard]] const Call* maker_of(const Operand& result) const;
 
   std::unordered_map<TensorKey, Call, TensorKey::Hash> calls_;  // by their first outputs

@@ -53,8 +53,9 @@ void train(const std::string& argument) {
   const nn::Sequential model(nn::Input({8}), nn::Dense(30, {.activation = "relu"}),
                              nn::BatchNormalization(), nn::Dropout(0.2), nn::Dense(1));
   model.compile(nn::Adam(), "mse", {.metrics = {"mae"}, .strategy = strategy});
-  const nn::Callback tell{
-      .on_train_batch_end = [](nn::Run& run) { std::cerr << "step " << run.total_steps() << '\n'; }};
+  const nn::Callback tell{.on_train_batch_end = [](nn::Run& run) {
+    std::cerr << "step " << run.total_steps() << '\n';
+  }};
   model.fit(x, tr::sum(x, {.axis = 1}),
             {.epochs = 12,
              .batch_size = 8,
@@ -83,8 +84,8 @@ void differ(const std::string& argument) {
   const Tensor x = tr::ones({choose("rows", 8, 12), 2});
   const nn::Sequential model(
       nn::Input({2}),
-      nn::Dense(choose("units", 3, 4),
-                {.activation = choose("activation", "tanh", "sigmoid"), .bias_initializer = "ones"}),
+      nn::Dense(choose("units", 3, 4), {.activation = choose("activation", "tanh", "sigmoid"),
+                                        .bias_initializer = "ones"}),
       nn::Dense(1));
   if (argument == "weights") {
     model.weights().front().assign_add(tr::ones({2, 3}) * strategy.worker_index());
@@ -94,8 +95,10 @@ void differ(const std::string& argument) {
       optimizer.minimize(tape, tr::mean(model(x)), model.trainable_weights());
     });
   }
-  model.compile(choose("optimizer", "sgd", "adam"), choose("loss", "mse", "mae"), {.strategy = strategy});
-  model.fit(x, x(":, 0") * choose("labels", 1, 2), {.epochs = choose("epochs", 1, 2), .batch_size = 4});
+  model.compile(choose("optimizer", "sgd", "adam"), choose("loss", "mse", "mae"),
+                {.strategy = strategy});
+  model.fit(x, x(":, 0") * choose("labels", 1, 2),
+            {.epochs = choose("epochs", 1, 2), .batch_size = 4});
 }
 
 distribute::ClusterOptions remote_options() {

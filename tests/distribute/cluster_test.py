@@ -206,7 +206,7 @@ class Remote(ClusterTest):
 class Mistakes(ClusterTest):
     def test_workers_that_differ(self):
         cases = {
-            "units": ("models differ", "[2, 4]", "[2, 3]"),
+            "units": ("models differ", "float32[4]", "float32[3]"),
             "activation": ("outputs for the same weights",),
             "optimizer": ("models differ", "Adam", "SGD"),
             "loss": ("models differ", "the loss"),

@@ -90,8 +90,8 @@ TEST(EveryonePassesOn, EachDtypeOfPlainBytes) {
     for (const DType dtype : {DType::boolean, DType::uint8, DType::int16, DType::float16,
                               DType::uint64, DType::complex128}) {
       const Tensor own = tr::cast(own_number() + tr::tensor({0.F, 1.F, 0.F}), dtype);
-      const Tensor all = tr::cast(
-          all_numbers(members).reshape({-1, 1}) + tr::tensor({0.F, 1.F, 0.F}), dtype);
+      const Tensor all =
+          tr::cast(all_numbers(members).reshape({-1, 1}) + tr::tensor({0.F, 1.F, 0.F}), dtype);
       pairs.insert(pairs.end(), {strategy().all_gather(own), tr::flatten(all),
                                  strategy().broadcast(own, members - 1), all(members - 1),
                                  strategy().broadcast(own), all(0)});
@@ -144,14 +144,16 @@ TEST(EveryoneDifferentiates, TheCollectives) {
 TEST(EveryoneAverages, SparseGradientsAndKeepsThemSparse) {
   const int replicas = strategy().replica_count();
   const auto results = strategy().run([&] {
-    const Tensor indices = tr::stack({strategy().replica_index() + 1, strategy().replica_index() * 0});
+    const Tensor indices =
+        tr::stack({strategy().replica_index() + 1, strategy().replica_index() * 0});
     const tr::Gradient own(tr::ones({2, 1}), indices, tr::tensor(replicas + 2));
     const auto means = strategy().average_gradients({own, {}, own_number()});
     EXPECT_TRUE(means[0].is_sparse());
     EXPECT_FALSE(means[1].defined());
     return std::vector{means[0].dense(), means[2].dense()};
   });
-  const Tensor expected = tr::concat({tr::ones({1, 1}), tr::ones({replicas, 1}) / replicas, tr::zeros({1, 1})});
+  const Tensor expected =
+      tr::concat({tr::ones({1, 1}), tr::ones({replicas, 1}) / replicas, tr::zeros({1, 1})});
   EXPECT_TRUE(same(results.back()[0], expected, 1e-6));
   EXPECT_TRUE(same(results.back()[1], tr::mean(all_numbers(replicas)), 1e-6));
 }

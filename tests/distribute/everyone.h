@@ -4,7 +4,8 @@
 
 #include "support/support.h"
 
-// The suites whose names start with Everyone run in a lone process, and in each worker of a cluster.
+// The suites whose names start with Everyone run in a lone process, and in each worker of a
+// cluster.
 namespace everyone {
 
 /// That of the cluster in TF_CONFIG, on TEST_DEVICES devices; by default three in this process.

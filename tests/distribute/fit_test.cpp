@@ -16,7 +16,9 @@ constexpr double tolerance = 1e-5;
 
 struct Trial {
   std::function<Model()> model;
-  std::function<Optimizer()> optimizer = [] { return SGD({.learning_rate = 0.05, .momentum = 0.9}); };
+  std::function<Optimizer()> optimizer = [] {
+    return SGD({.learning_rate = 0.05, .momentum = 0.9});
+  };
   Loss loss = "mse";
   CompileOptions options = {};
   tr::Tensor x;
@@ -78,9 +80,9 @@ class EveryoneFits : public testing::Test {
   }
 
   static Model small_network() {
-    return Sequential(Input({4}),
-                      Dense(8, {.activation = "tanh", .kernel_regularizer = regularizers::l2(0.01)}),
-                      Dense(1));
+    return Sequential(
+        Input({4}), Dense(8, {.activation = "tanh", .kernel_regularizer = regularizers::l2(0.01)}),
+        Dense(1));
   }
 
   Tensor x_ = seeded_normal({rows, 4});
@@ -118,7 +120,8 @@ TEST_F(EveryoneFits, WithSampleWeightsAndEachReduction) {
 TEST_F(EveryoneFits, SparseGradientsAndMaskedSteps) {
   const Tensor tokens = tr::cast(tr::abs(x_) * 3, tr::DType::int32);
   expect_as_alone(
-      {.model = [] { return Sequential(Input({4}), Embedding(20, 3, {.mask_zero = true}), Dense(1)); },
+      {.model =
+           [] { return Sequential(Input({4}), Embedding(20, 3, {.mask_zero = true}), Dense(1)); },
        .optimizer = [] { return Adam(0.01); },
        .x = tokens,
        .y = x_.reshape({rows, 4, 1})});
@@ -127,9 +130,9 @@ TEST_F(EveryoneFits, SparseGradientsAndMaskedSteps) {
 TEST_F(EveryoneFits, SynchronizedBatchStatistics) {
   expect_as_alone({.model =
                        [] {
-                         return Sequential(Input({4}), Dense(3, {.use_bias = false}),
-                                           BatchNormalization({.momentum = 0.5, .synchronized = true}),
-                                           Dense(1));
+                         return Sequential(
+                             Input({4}), Dense(3, {.use_bias = false}),
+                             BatchNormalization({.momentum = 0.5, .synchronized = true}), Dense(1));
                        },
                    .x = x_,
                    .y = y_});
@@ -184,13 +187,15 @@ TEST_F(EveryoneFits, ShuffledTensorsWithCallbacksThatChangeTheRun) {
   const auto train = [&](bool together) {
     tr::random::set_seed(1);
     const Model model = small_network();
-    model.compile(SGD(0.05), "mse", {.strategy = together ? std::optional(strategy()) : std::nullopt});
+    model.compile(SGD(0.05), "mse",
+                  {.strategy = together ? std::optional(strategy()) : std::nullopt});
     // Only the last worker asks to stop.
     const bool asks = !together || strategy().worker_index() == strategy().worker_count() - 1;
     const Callback stopper{.on_train_batch_end = [asks](tr::nn::Run& run) {
       if (asks && run.total_steps() == 10) run.stop();
     }};
-    const LearningRateScheduler halving([](std::int64_t /*epoch*/, double rate) { return rate / 2; });
+    const LearningRateScheduler halving(
+        [](std::int64_t /*epoch*/, double rate) { return rate / 2; });
     const History history = model.fit(x_, y_,
                                       {.epochs = 5,
                                        .batch_size = batch_size,

@@ -97,16 +97,19 @@ TEST(Mirrored, RefusesWhatCannotBeShared) {
   EXPECT_ERROR(strategy.run_batch(mean, tr::ones({0}), tr::ones({0})), "no rows");
   EXPECT_ERROR(strategy.run_batch(mean, tr::ones({}), tr::ones({})), "a row for each");
 
-  const nn::Sequential stateful(nn::Input({2, 1}, {.batch_size = 3}), nn::GRU(1, {.stateful = true}));
+  const nn::Sequential stateful(nn::Input({2, 1}, {.batch_size = 3}),
+                                nn::GRU(1, {.stateful = true}));
   stateful.compile("sgd", "mse", {.strategy = strategy});
   EXPECT_ERROR(stateful.train_on_batch(tr::ones({3, 2, 1}), tr::ones({3, 1})), "stateful");
   const nn::Sequential model(nn::Dense(1));
-  EXPECT_ERROR(model.compile("sgd", "mse", {.jit_compile = true, .strategy = strategy}), "jit_compile");
+  EXPECT_ERROR(model.compile("sgd", "mse", {.jit_compile = true, .strategy = strategy}),
+               "jit_compile");
 }
 
 TEST(Mirrored, BuildsAModelAtItsFirstStepAndSavesIt) {
   const support::TempDir folder;
-  const nn::Sequential model(nn::Dense(4), nn::BatchNormalization(), nn::Dropout(0.1), nn::Dense(1));
+  const nn::Sequential model(nn::Dense(4), nn::BatchNormalization(), nn::Dropout(0.1),
+                             nn::Dense(1));
   model.compile("adam", "mse", {.strategy = MirroredStrategy()});
   const Tensor x = tr::random::normal({20, 3});
   model.fit(x, x(":, 0"), {.batch_size = 8, .verbose = 0});

@@ -17,7 +17,8 @@ std::string config(const std::string& cluster,
 
 TEST(TfConfig, IsReadAsPythonReadsIt) {
   const auto cluster = parse_tf_config(
-      "\xEF\xBB\xBF{\r\n\"environment\": \"cloud\", \"task\": {\"index\": \"1\", \"type\": \"worker\"},"
+      "\xEF\xBB\xBF{\r\n\"environment\": \"cloud\", \"task\": {\"index\": \"1\", \"type\": "
+      "\"worker\"},"
       R"("cluster": {"chief": ["a.b-c:1"], "worker": {"1": "[::1]:3", "0": "10.0.0.1:65535"}}})");
   EXPECT_THAT(cluster.jobs.at("chief"), ElementsAre("a.b-c:1"));
   EXPECT_THAT(cluster.jobs.at("worker"), ElementsAre("10.0.0.1:65535", "[::1]:3"));
@@ -47,7 +48,8 @@ TEST(TfConfig, NamesWhatIsWrong) {
       {config(one, R"({"type": "worker"})"), R"(no "index")"},
       {std::string(100'000, '['), "nest"},
       {std::string(tr::limits::max_tf_config_bytes + 1, ' '), "bytes"}};
-  for (const auto& each : cases) EXPECT_ERROR(parse_tf_config(each.first), "TF_CONFIG", each.second);
+  for (const auto& each : cases)
+    EXPECT_ERROR(parse_tf_config(each.first), "TF_CONFIG", each.second);
 }
 
 TEST(TfConfig, WithAByteChangedIsRefusedOrStillHoldsThisTask) {

@@ -5,8 +5,8 @@
 
 namespace tenrill::distribute {
 
-/// Lends this process's devices to the tasks that `connect`, until the process is ended. Whoever can
-/// reach its port can run any op in it.
+/// Lends this process's devices to the tasks that `connect`, until the process is ended. Whoever
+/// can reach its port can run any op in it.
 [[noreturn]] TENRILL_API void serve(const ClusterOptions& options = {});
 
 /// Adds the devices of the cluster's other tasks, which `serve`, to `devices()`. A DeviceScope can

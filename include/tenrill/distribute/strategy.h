@@ -49,8 +49,8 @@ class TENRILL_API Strategy {
 
   /// The replica's number, or outside `run` the worker's, as an int64 scalar.
   [[nodiscard]] Tensor replica_index() const;
-  /// The part of the batch's rows that the replica has, as a float64 scalar. The shares add up to 1.
-  /// Outside `run_batch` they are equal.
+  /// The part of the batch's rows that the replica has, as a float64 scalar. The shares add up
+  /// to 1. Outside `run_batch` they are equal.
   [[nodiscard]] Tensor share() const;
 
   /// Calls `function()` once for each of this worker's replicas, side by side, and returns a vector
@@ -93,7 +93,8 @@ class TENRILL_API Strategy {
   /// Everyone's `x` in order, joined along the first axis, whose size can differ. Scalars give a
   /// vector. It takes no strings.
   [[nodiscard]] Tensor all_gather(const Tensor& x) const;
-  /// The `x` of number `root`. The others pass one of the same dtype and shape. It takes no strings.
+  /// The `x` of number `root`. The others pass one of the same dtype and shape. It takes no
+  /// strings.
   [[nodiscard]] Tensor broadcast(const Tensor& x, int root = 0) const;
   /// Waits until everyone has come here.
   void barrier() const;

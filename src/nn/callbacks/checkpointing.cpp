@@ -57,9 +57,14 @@ BackupAndRestore::BackupAndRestore(const std::filesystem::path& folder,
     Fitting::of(run).say(
         fmt::format("Resuming after {} steps, from {}", run.total_steps(), latest->string()));
   };
-  on_epoch_end = [manager](Run& run) { if (run.is_chief()) manager->save(run.state()); };
+  on_epoch_end = [manager](Run& run) {
+    if (run.is_chief()) manager->save(run.state());
+  };
   if (options.save_freq) call_every(*this, *options.save_freq, on_epoch_end);
-  if (options.delete_checkpoint) on_train_end = [manager](Run& run) { if (run.is_chief()) manager->clear(); };
+  if (options.delete_checkpoint)
+    on_train_end = [manager](Run& run) {
+      if (run.is_chief()) manager->clear();
+    };
 }
 
 }  // namespace tenrill::nn

@@ -117,7 +117,9 @@ CSVLogger::CSVLogger(const std::filesystem::path& path, const CSVLoggerOptions& 
       log->begin();
     });
   };
-  on_epoch_end = [log, call](Run& run) { if (run.is_chief()) io::file_call(call, [&] { log->write(run); }); };
+  on_epoch_end = [log, call](Run& run) {
+    if (run.is_chief()) io::file_call(call, [&] { log->write(run); });
+  };
   state = [log] {
     return TensorMap{{"columns", Tensor::copy(log->columns, {log->columns.size()})},
                      {"length", ops::index_scalar(log->length)}};

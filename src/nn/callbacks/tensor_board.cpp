@@ -50,8 +50,12 @@ TensorBoard::TensorBoard(const std::filesystem::path& log_dir, const TensorBoard
   Arguments("TensorBoard").not_negative("histogram_freq", options.histogram_freq);
   Arguments("TensorBoard").positive("update_freq", options.update_freq.value_or(1));
   const auto boards = std::make_shared<Boards>(log_dir);
-  on_train_begin = [boards](Run& run) { if (run.is_chief()) (*boards)["train"].flush(); };
-  on_epoch_end = [boards, options](Run& run) { if (run.is_chief()) write_epoch(*boards, run, options.histogram_freq); };
+  on_train_begin = [boards](Run& run) {
+    if (run.is_chief()) (*boards)["train"].flush();
+  };
+  on_epoch_end = [boards, options](Run& run) {
+    if (run.is_chief()) write_epoch(*boards, run, options.histogram_freq);
+  };
   if (options.update_freq) {
     on_train_batch_end = [boards, period = *options.update_freq](Run& run) {
       if (run.total_steps() % period != 0 || !run.is_chief()) return;

@@ -29,8 +29,9 @@ Tensor reduced_loss(const Tensor& values, const Tensor& sample_weight, const Ten
     mask = mask.defined() ? mask * leading_weights(each, values) : leading_weights(each, values);
   }
   // A mean is over the steps that count.
-  Tensor weights =
-      mask.defined() && is_mean ? mask * divide_no_nan(element_count(mask), share_of_total(sum(mask))) : mask;
+  Tensor weights = mask.defined() && is_mean
+                       ? mask * divide_no_nan(element_count(mask), share_of_total(sum(mask)))
+                       : mask;
   if (sample_weight.defined()) {
     const Tensor given = leading_weights(sample_weight, values);
     weights = weights.defined() ? weights * given : given;

@@ -28,7 +28,8 @@ std::vector<std::string> lines_of_model(const Model& model, const Training& trai
                                   definition_of(*target.loss).reduction, target.loss_weight));
     }
     for (const PlannedMetric& metric : target.metrics)
-      lines.push_back("the metric " + metric.definition.name.substr(plan.output_count > 1 ? target.name.size() + 1 : 0));
+      lines.push_back("the metric " + metric.definition.name.substr(
+                                          plan.output_count > 1 ? target.name.size() + 1 : 0));
   }
   return lines;
 }

@@ -2,14 +2,15 @@
 
 #include "nn/training/trainer.h"
 
-// What makes the workers of a strategy start from the same place. In a lone process these do nothing.
+// What makes the workers of a strategy start from the same place. In a lone process these do
+// nothing.
 namespace tenrill::nn {
 
 /// Throws for a model or options that replicas cannot share the work of.
 void check_distributable(const Model& model, const Training& training);
 
-/// Throws unless every worker has the same model, compiled alike. Then gives all the chief's weights.
-/// `plan` and `first` are those of the batches to come.
+/// Throws unless every worker has the same model, compiled alike. Then gives all the chief's
+/// weights. `plan` and `first` are those of the batches to come.
 void agree_on_model(const Model& model, const Training& training, const Plan& plan,
                     const Batch& first);
 

@@ -11,9 +11,10 @@
 namespace tenrill::nn {
 namespace {
 
-void for_each_batch(Feed& feed, std::optional<std::int64_t> steps, int verbose,
-                    const std::function<void(const Batch&)>& take,
-                    const std::function<Logs()>& logs, const std::function<void()>& at_end = [] {}) {
+void for_each_batch(
+    Feed& feed, std::optional<std::int64_t> steps, int verbose,
+    const std::function<void(const Batch&)>& take, const std::function<Logs()>& logs,
+    const std::function<void()>& at_end = [] {}) {
   if (feed.team() != nullptr && feed.team()->worker_index() > 0) verbose = 0;
   Progress progress(verbose, steps && feed.size() ? std::min(steps, feed.size()) : steps);
   for (std::int64_t done = 0; done != steps; ++done) {
@@ -57,8 +58,8 @@ Logs logs_over(Feed& feed, std::optional<std::int64_t> steps, int verbose) {
   Tally tally;
   const auto logs = [&] { return tally.logs(feed.plan()); };
   for_each_batch(
-      feed, steps, verbose,
-      [&](const Batch& batch) { feed.run(batch, tally); }, logs, [&] { tally.settle(feed.team()); });
+      feed, steps, verbose, [&](const Batch& batch) { feed.run(batch, tally); }, logs,
+      [&] { tally.settle(feed.team()); });
   return logs();
 }
 

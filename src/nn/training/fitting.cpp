@@ -117,8 +117,7 @@ void Fitting::run_epoch() {
   say(fmt::format("Epoch {}/{}", at_.epoch + 1, options_.epochs));
   if (std::exchange(at_.has_begun, 1) == 0) tell(&Callback::on_epoch_begin);
   agree_on_stopping();
-  Progress progress(verbose_, feed_->steps("steps_per_epoch", options_.steps_per_epoch),
-                    at_.step);
+  Progress progress(verbose_, feed_->steps("steps_per_epoch", options_.steps_per_epoch), at_.step);
   progress_ = &progress;
   const std::function<Logs()> logs_so_far = [&] { return tally_.logs(feed_->plan()); };
   while (const std::optional<Batch> batch = next_batch()) {

@@ -44,8 +44,7 @@ void Fitting::follow_chief() {
   TensorMap state;
   if (run.is_chief()) state = has_resumed ? run.state() : optimizer.state(model_.weights());
   state = distribute::from_chief(*team, state);
-  if (!run.is_chief())
-    has_resumed ? run.resume(state) : optimizer.restore(model_.weights(), state);
+  if (!run.is_chief()) has_resumed ? run.resume(state) : optimizer.restore(model_.weights(), state);
   agree_on_stopping();
 }
 

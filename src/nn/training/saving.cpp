@@ -84,8 +84,9 @@ void restore_checkpoint(const Model& model, const TensorMap& checkpoint) {
 }
 
 void Model::save_weights(const std::filesystem::path& path) const {
-  on_checkpoint("save_weights", path,
-                [&] { if (writes_files_of(*this)) tenrill::save_checkpoint(path, weights_checkpoint(*this)); });
+  on_checkpoint("save_weights", path, [&] {
+    if (writes_files_of(*this)) tenrill::save_checkpoint(path, weights_checkpoint(*this));
+  });
 }
 
 void Model::load_weights(const std::filesystem::path& path) const {
@@ -95,8 +96,9 @@ void Model::load_weights(const std::filesystem::path& path) const {
 }
 
 void Model::save_checkpoint(const std::filesystem::path& path) const {
-  on_checkpoint("Model::save_checkpoint", path,
-                [&] { if (writes_files_of(*this)) tenrill::save_checkpoint(path, checkpoint_of(*this)); });
+  on_checkpoint("Model::save_checkpoint", path, [&] {
+    if (writes_files_of(*this)) tenrill::save_checkpoint(path, checkpoint_of(*this));
+  });
 }
 
 void Model::load_checkpoint(const std::filesystem::path& path) const {

@@ -61,7 +61,8 @@ Tensor Step::compute_loss(const Tensors& outputs) {
                              ? with_context(fmt::format("the output \"{}\"", target.name), compute)
                              : compute();
     if (value.rank() > 0 && thread_state().replica != nullptr)
-      fail(ErrorCode::unimplemented, "with several replicas, a loss needs a reduction other than \"none\"");
+      fail(ErrorCode::unimplemented,
+           "with several replicas, a loss needs a reduction other than \"none\"");
     if (plan.output_count > 1) log(target.name + "_loss", value);
     terms.push_back(target.loss_weight == 1 ? value : value * target.loss_weight);
   }

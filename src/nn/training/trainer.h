@@ -38,7 +38,9 @@ class Training {
   [[nodiscard]] distribute::StrategyState* strategy() const;
   /// Likewise, but null unless there are other workers.
   [[nodiscard]] distribute::StrategyState* team() const;
-  [[nodiscard]] bool is_chief() const { return !options_.strategy || options_.strategy->is_chief(); }
+  [[nodiscard]] bool is_chief() const {
+    return !options_.strategy || options_.strategy->is_chief();
+  }
 
   /// The plan for such inputs, which it builds the model for. It has no outputs if a custom step
   /// has neither losses nor metrics.
