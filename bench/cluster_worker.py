@@ -35,8 +35,7 @@ def step(x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
     return loss
 
 
-@tf.function
-def fit(all_images: tf.Tensor, all_labels: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
+def epoch(all_images: tf.Tensor, all_labels: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
     """The mean loss of an epoch over the first samples."""
     total = 0.0
     for start in tf.range(first, count, batch_size):
@@ -46,5 +45,6 @@ def fit(all_images: tf.Tensor, all_labels: tf.Tensor, count: tf.Tensor) -> tf.Te
     return total * strategy.num_replicas_in_sync / tf.cast(count // batch_size, tf.float32)
 
 
+fit = tf.function(epoch)
 for line in sys.stdin:
     print(float(fit(images, labels, tf.constant(int(line.split()[1])))), flush=True)

@@ -99,7 +99,7 @@ Tensor Strategy::all_reduce(const Tensor& x, Reduction reduction) const {
 Tensor Strategy::all_gather(const Tensor& x) const {
   return with_context("all_gather", [&] {
     const Group& group = state_->group();
-    const Tensor rows = ops::rank_of(x) == 0 ? ops::with_axis(x, 0) : x;
+    Tensor rows = ops::rank_of(x) == 0 ? ops::with_axis(x, 0) : x;
     ops::require(size_of(x.dtype()) > 0, x, "numbers or bools");
     const Tensor counts = compare_calls(group, gather_call, rows, true);
     if (group.size() == 1) return rows;

@@ -30,7 +30,7 @@ void InputRules::check(const Shape& shape) const {
 }
 
 Tensor SeedCounter::next() const {
-  const Tensor seed = state_.read();
+  Tensor seed = state_.read();
   state_.assign_add(ops::int32_vector(ops::Ints{0, 1}));
   const Replica* replica = thread_state().replica;
   if (replica == nullptr) return seed;

@@ -39,7 +39,7 @@ def listening_addresses(process):
     own = set()
     for path in Path(f"/proc/{process.pid}/fd").iterdir():
         with contextlib.suppress(FileNotFoundError):
-            own.add(os.readlink(path))
+            own.add(str(path.readlink()))
     tables = [path for path in map(Path, ("/proc/net/tcp", "/proc/net/tcp6")) if path.exists()]
     rows = [line.split() for table in tables for line in table.read_text().splitlines()[1:]]
     return [row[1] for row in rows if row[3] == "0A" and f"socket:[{row[9]}]" in own]
@@ -243,10 +243,10 @@ class Writing(Training):
         self.assertIn("Epoch 12/12", chief)
         self.assertRegex(other, r"\A(-?0x\S+\n){8}\Z")
         self.assertTrue(chief.endswith(other))
-        self.assertEqual(os.listdir(self.folder / "run"), ["0"])
+        self.assertEqual([path.name for path in (self.folder / "run").iterdir()], ["0"])
         self.assertLessEqual(
             {"board", "exported", "final", "kept", "log.csv", "model.keras"},
-            set(os.listdir(self.folder / "run/0")),
+            {path.name for path in (self.folder / "run/0").iterdir()},
         )
 
 

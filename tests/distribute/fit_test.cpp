@@ -85,8 +85,8 @@ class EveryoneFits : public testing::Test {
         Dense(1));
   }
 
-  Tensor x_ = seeded_normal({rows, 4});
-  Tensor y_ = tr::sum(x_, {.axis = 1}) + 1;
+  Tensor features = seeded_normal({rows, 4});
+  Tensor targets = tr::sum(features, {.axis = 1}) + 1;
 };
 
 TEST_F(EveryoneFits, AClassifierWithClippingAndMetrics) {
@@ -101,7 +101,7 @@ TEST_F(EveryoneFits, AClassifierWithClippingAndMetrics) {
        .loss = "binary_crossentropy",
        .options = {.metrics = {"accuracy", "auc", "precision"}},
        .x = images,
-       .y = tr::cast(y_ > 1, tr::DType::float32)});
+       .y = tr::cast(targets > 1, tr::DType::float32)});
 }
 
 TEST_F(EveryoneFits, WithSampleWeightsAndEachReduction) {
@@ -111,20 +111,20 @@ TEST_F(EveryoneFits, WithSampleWeightsAndEachReduction) {
                      .optimizer = [] { return SGD(0.005); },
                      .loss = MeanSquaredError({.reduction = reduction}),
                      .options = {.weighted_metrics = {"mae"}},
-                     .x = x_,
-                     .y = y_,
-                     .weights = tr::abs(x_(":, 0"))});
+                     .x = features,
+                     .y = targets,
+                     .weights = tr::abs(features(":, 0"))});
   }
 }
 
 TEST_F(EveryoneFits, SparseGradientsAndMaskedSteps) {
-  const Tensor tokens = tr::cast(tr::abs(x_) * 3, tr::DType::int32);
+  const Tensor tokens = tr::cast(tr::abs(features) * 3, tr::DType::int32);
   expect_as_alone(
       {.model =
            [] { return Sequential(Input({4}), Embedding(20, 3, {.mask_zero = true}), Dense(1)); },
        .optimizer = [] { return Adam(0.01); },
        .x = tokens,
-       .y = x_.reshape({rows, 4, 1})});
+       .y = features.reshape({rows, 4, 1})});
 }
 
 TEST_F(EveryoneFits, SynchronizedBatchStatistics) {
@@ -134,8 +134,8 @@ TEST_F(EveryoneFits, SynchronizedBatchStatistics) {
                              Input({4}), Dense(3, {.use_bias = false}),
                              BatchNormalization({.momentum = 0.5, .synchronized = true}), Dense(1));
                        },
-                   .x = x_,
-                   .y = y_});
+                   .x = features,
+                   .y = targets});
 }
 
 TEST_F(EveryoneFits, WithAStepOfItsOwnTracedOrNot) {
@@ -150,8 +150,8 @@ TEST_F(EveryoneFits, WithAStepOfItsOwnTracedOrNot) {
   for (const bool run_eagerly : {false, true}) {
     expect_as_alone({.model = small_network,
                      .options = {.run_eagerly = run_eagerly, .train_step = step},
-                     .x = x_,
-                     .y = y_});
+                     .x = features,
+                     .y = targets});
   }
 }
 
@@ -171,8 +171,9 @@ TEST_F(EveryoneFits, InALoopOfItsOwn) {
     });
     std::vector<Tensor> seen;
     for (const char* part : {":10", "10:17", "17:18", "18:"}) {
-      seen.push_back(together ? strategy().run_batch(step, own_rows(x_(part)), own_rows(y_(part)))
-                              : step(x_(part), y_(part)));
+      seen.push_back(
+          together ? strategy().run_batch(step, own_rows(features(part)), own_rows(targets(part)))
+                   : step(features(part), targets(part)));
     }
     seen.push_back(error.result());
     return std::pair(model, tr::stack(seen));
@@ -196,7 +197,7 @@ TEST_F(EveryoneFits, ShuffledTensorsWithCallbacksThatChangeTheRun) {
     }};
     const LearningRateScheduler halving(
         [](std::int64_t /*epoch*/, double rate) { return rate / 2; });
-    const History history = model.fit(x_, y_,
+    const History history = model.fit(features, targets,
                                       {.epochs = 5,
                                        .batch_size = batch_size,
                                        .verbose = 0,
@@ -215,8 +216,9 @@ TEST_F(EveryoneFits, ShuffledTensorsWithCallbacksThatChangeTheRun) {
 TEST_F(EveryoneFits, AndAveragesEachReplicasOwnBatchStatistics) {
   const Sequential model(Input({4}), BatchNormalization({.momentum = 0}));
   model.compile(SGD(0), "mse", {.strategy = strategy()});
-  model.train_on_batch(own_rows(x_), own_rows(x_));
-  EXPECT_TRUE(same(model.weight("0/moving_mean").read(), tr::mean(x_, {.axis = 0}), tolerance));
+  model.train_on_batch(own_rows(features), own_rows(features));
+  EXPECT_TRUE(
+      same(model.weight("0/moving_mean").read(), tr::mean(features, {.axis = 0}), tolerance));
 }
 
 }  // namespace
