@@ -161,8 +161,9 @@ std::vector<Tensor> execute(const Op& op, std::span<const Operand> inputs,
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     for (const Tensor& tensor : inputs[i].tensors()) {
       if (tensor.dtype() == DType::resource) {
-        lent.add(prepared, handle_for_this_thread(tensor, effect_of(op, attributes)),
-                 InputUse::reads);
+        const bool is_read = i < op.only_reads.size() && op.only_reads[i];
+        const Effect effect = is_read ? Effect::reads : effect_of(op, attributes);
+        lent.add(prepared, handle_for_this_thread(tensor, effect), InputUse::reads);
       } else {
         lent.add(prepared, tensor, std::max(least, op.uses[i]));
       }

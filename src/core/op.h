@@ -49,6 +49,8 @@ struct Op {
   bool has_detours;  ///< See detour.h.
   Effect effect;     ///< Without that of the functions in its attributes.
   Control control;
+  /// For a function that writes: whether it surely only reads the resource in each argument.
+  std::vector<bool> only_reads;
   bool is_run_in_turn = false;               ///< Whether it is a function with `runs_in_turn`.
   const detail::Callee* function = nullptr;  ///< The function that owns this, if it is one.
 };

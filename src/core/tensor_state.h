@@ -42,6 +42,8 @@ struct VariableInfo {
   std::atomic<std::uint64_t> mirrored_by{0};
   /// Whether each replica changes it by its own rows, as a moving mean, and those are averaged.
   bool is_averaged = false;
+  /// The runs in which several workers have written it, from when an optimiser took it on.
+  std::optional<std::int64_t> shared_updates;
 };
 
 /// What the lookup table that a resource tensor refers to holds.

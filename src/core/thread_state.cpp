@@ -29,18 +29,26 @@ ThreadState& thread_state() noexcept {
 detail::ModeScope::ModeScope(Tracer* tracer, const std::string* device, Replica* replica)
     : tracer_(std::exchange(thread_state().tracer, tracer)),
       device_(std::exchange(thread_state().device, device)),
+      eager_device_(thread_state().eager_device),
       recorder_(std::exchange(thread_state().recorder, nullptr)),
-      replica_(std::exchange(thread_state().replica, replica)) {}
+      replica_(std::exchange(thread_state().replica, replica)) {
+  if (tracer == nullptr || tracer_ == nullptr)
+    thread_state().eager_device = tracer != nullptr ? device_ : nullptr;
+}
 
 detail::ModeScope::~ModeScope() {
   thread_state().tracer = tracer_;
   thread_state().device = device_;
+  thread_state().eager_device = eager_device_;
   thread_state().replica = replica_;
   delete std::exchange(thread_state().recorder, recorder_);
 }
 
-EagerScope::EagerScope()
-    : mode_(std::make_unique<ModeScope>(nullptr, thread_state().device, nullptr)) {}
+EagerScope::EagerScope() {
+  const ThreadState& state = thread_state();
+  mode_ = std::make_unique<ModeScope>(
+      nullptr, state.device != nullptr ? state.device : state.eager_device, nullptr);
+}
 
 EagerScope::~EagerScope() = default;
 

@@ -26,8 +26,9 @@ struct Workspace {
 struct ThreadState {
   Tracer* tracer = nullptr;             ///< Where ops go instead of running; null to run them.
   const std::string* device = nullptr;  ///< A canonical name; null or empty for any.
-  Recorder* recorder = nullptr;         ///< Owned; null until the first tape is opened.
-  Replica* replica = nullptr;           ///< Null outside a strategy's `run`.
+  const std::string* eager_device = nullptr;  ///< In a trace: that of the code around it.
+  Recorder* recorder = nullptr;               ///< Owned; null until the first tape is opened.
+  Replica* replica = nullptr;                 ///< Null outside a strategy's `run`.
   Workspace* workspace = nullptr;
 };
 
@@ -48,6 +49,7 @@ class ModeScope {
  private:
   Tracer* tracer_;
   const std::string* device_;
+  const std::string* eager_device_;
   Recorder* recorder_;
   Replica* replica_;
 };

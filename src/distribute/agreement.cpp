@@ -120,7 +120,7 @@ void require_in_step(const StrategyState& strategy, const std::vector<Variable>&
     sizes.push_back(ops::convert(sum(abs(variable.read())), DType::float64).item<double>());
   }
   require_close(strategy, "weights", sizes,
-                "Change them alike on every worker, or call the strategy's synchronize.");
+                "Train and change them alike on every worker, or call the strategy's synchronize.");
 }
 
 TensorMap from_chief(const StrategyState& strategy, const TensorMap& own) {

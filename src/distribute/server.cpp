@@ -22,6 +22,11 @@ std::vector<Task> not_listening(const std::vector<Task>& tasks) {
   });
 }
 
+bool is_elsewhere(const Task& task) {
+  const SocketAddresses addresses = resolve(parse_address(task.address));
+  return !addresses.empty() && !is_loopback(addresses.front());
+}
+
 proto::ServerDef server_def_of(const Tasks& tasks) {
   proto::ServerDef def;
   for (const Task& task : tasks.all) {
@@ -74,6 +79,13 @@ Server::Server(Tasks tasks, const ClusterOptions& options)
   const SocketAddresses addresses = resolve(own);
   if (addresses.empty()) refuse(ErrorCode::not_found, "the host is unknown");
   address_ = addresses.front();
+  // Debian gives a machine's own name such an address.
+  if (options.listen_on.empty() && is_loopback(address_) &&
+      std::ranges::any_of(tasks_.others(), is_elsewhere)) {
+    refuse(ErrorCode::invalid_argument,
+           "here that is a loopback address, which tasks on other machines cannot reach. Set "
+           "listen_on to this machine's address in the cluster's network.");
+  }
   const int error = why_not_listen(address_);
   if (error == EADDRINUSE) refuse(ErrorCode::already_exists, "the port is in use");
   if (error == EADDRNOTAVAIL) {

@@ -32,6 +32,19 @@ std::pair<std::string, int> host_and_port(const sockaddr_storage& address) {
   return {std::string(digits), std::atoi(port.data())};
 }
 
+int why_not_connect(const sockaddr_storage& address, std::chrono::milliseconds timeout) {
+  const io::Descriptor trial(
+      socket(address.ss_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  if (::connect(trial.get(), as_address(address), sizeof address) == 0) return 0;
+  if (errno != EINPROGRESS) return errno;
+  pollfd waiting{trial.get(), POLLOUT, 0};
+  int error = ETIMEDOUT;
+  socklen_t size = sizeof error;
+  if (poll(&waiting, 1, static_cast<int>(timeout.count())) == 1)
+    getsockopt(trial.get(), SOL_SOCKET, SO_ERROR, &error, &size);
+  return error;
+}
+
 // `get_address` is getsockname or getpeername.
 void shut_down_sockets(const auto& get_address, const auto& is_meant) {
   std::error_code ignored;
@@ -75,13 +88,21 @@ int why_not_listen(const sockaddr_storage& address) {
 
 bool accepts_connections(const Address& address, std::chrono::milliseconds timeout) {
   return std::ranges::any_of(resolve(address), [&](const sockaddr_storage& each) {
-    const io::Descriptor trial(
-        socket(each.ss_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (::connect(trial.get(), as_address(each), sizeof each) == 0) return true;
-    pollfd waiting{trial.get(), POLLOUT, 0};
-    return errno == EINPROGRESS && poll(&waiting, 1, static_cast<int>(timeout.count())) == 1 &&
-           waiting.revents == POLLOUT;
+    return why_not_connect(each, timeout) == 0;
   });
+}
+
+bool refuses_connections(const Address& address, std::chrono::milliseconds timeout) {
+  std::vector<int> errors;
+  for (const sockaddr_storage& each : resolve(address))
+    errors.push_back(why_not_connect(each, timeout));
+  return std::ranges::count(errors, ECONNREFUSED) > 0 &&
+         std::ranges::count(errors, 0) + std::ranges::count(errors, ETIMEDOUT) == 0;
+}
+
+bool is_loopback(const sockaddr_storage& address) {
+  const std::string host = host_and_port(address).first;
+  return host.starts_with("127.") || host == "::1";
 }
 
 void cut_connections(const SocketAddresses& peer) {

@@ -21,6 +21,12 @@ int why_not_listen(const sockaddr_storage& address);
 /// Whether a connection is accepted in time.
 bool accepts_connections(const Address& address, std::chrono::milliseconds timeout);
 
+/// Whether its machine answers in time that nothing listens there.
+bool refuses_connections(const Address& address, std::chrono::milliseconds timeout);
+
+/// Whether only this machine can reach it.
+bool is_loopback(const sockaddr_storage& address);
+
 /// Ends this process's connections to there, which fails the calls that wait on them.
 void cut_connections(const SocketAddresses& peer);
 

@@ -2,6 +2,7 @@
 
 #include <tenrill/core/device.h>
 #include <tenrill/ops/creation.h>
+#include <tenrill/ops/logic.h>
 #include <tenrill/ops/operators.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "core/config.h"
 #include "core/thread_state.h"
+#include "distribute/agreement.h"
 #include "distribute/collectives.h"
 #include "distribute/server.h"
 #include "ops/along.h"
@@ -55,6 +57,9 @@ Variable own_variable(const Value& value, DType dtype, const char* name) {
   return Variable(ops::scalar(value, dtype), {.trainable = false, .name = name});
 }
 
+// Workers whose optimisers differ would train on, each to a model of its own.
+bool is_time_to_compare(std::int64_t updates) { return updates == 10 || updates % 1000 == 0; }
+
 bool is_cancellation(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
@@ -83,12 +88,15 @@ class StrategyState::LocalReplica final : public Replica {
 
   Tensor own_handle(const Tensor& handle, Effect effect) override {
     Tensor own = strategy.mirrors_.handle_for(handle, slot, serial);
-    const detail::VariableInfo* variable = TensorAccess::state(handle).variable.get();
-    if (variable != nullptr && variable->is_averaged && effect == Effect::writes &&
-        seen_.insert(variable).second) {
+    detail::VariableInfo* variable = TensorAccess::state(handle).variable.get();
+    if (variable == nullptr || effect != Effect::writes || !seen_.insert(variable).second)
+      return own;
+    if (variable->is_averaged) {
       changed_.push_back(VariableAccess::variable(handle));
       before_.push_back(changed_.back().read());
     }
+    if (slot == 0 && variable->shared_updates && is_time_to_compare(++*variable->shared_updates))
+      to_compare.push_back(VariableAccess::variable(handle));
     return own;
   }
 
@@ -96,6 +104,7 @@ class StrategyState::LocalReplica final : public Replica {
 
   void begin(double share) {
     seen_.clear();
+    to_compare.clear();
     changed_.clear();
     before_.clear();
     if (std::exchange(numbered_under_, serial) != serial) {
@@ -109,7 +118,8 @@ class StrategyState::LocalReplica final : public Replica {
   // It averages the changes and not the values, so that what did not change stays exactly as it is.
   void end() {
     std::vector<Tensor> changes(changed_.size());
-    for (std::size_t i = 0; i < changes.size(); ++i) changes[i] = changed_[i] - before_[i];
+    for (std::size_t i = 0; i < changes.size(); ++i)
+      changes[i] = where(changed_[i] == before_[i], 0, changed_[i] - before_[i]);
     changes = weighted_means(*strategy.replicas_, changes, strategy.pack_bytes());
     for (std::size_t i = 0; i < changes.size(); ++i) changed_[i].assign(before_[i] + changes[i]);
     changed_.clear();
@@ -117,6 +127,7 @@ class StrategyState::LocalReplica final : public Replica {
   }
 
   StrategyState& strategy;
+  std::vector<Variable> to_compare;  // with the other workers', after this run
 
  private:
   std::uint64_t numbered_under_ = 0;
@@ -256,15 +267,19 @@ void StrategyState::run(const std::vector<double>& shares,
     } catch (...) {
       const std::scoped_lock noted(noting);
       failures.push_back(std::current_exception());
-      if (team_ != nullptr && !is_cancellation(failures.back())) {
-        team_->give_up(
-            {ErrorCode::aborted, fmt::format("{} failed: {}", team_->tasks().own().title(),
-                                             message_of(failures.back()))});
-      }
+      tell_others(failures.back());
       cancel();
     }
   });
   if (!failures.empty()) fail_run(failures);
+  const std::vector<Variable> due = std::exchange(locals_.front()->to_compare, {});
+  if (!due.empty()) require_in_step(*this, due);
+}
+
+void StrategyState::tell_others(const std::exception_ptr& failure) const {
+  if (team_ == nullptr || is_cancellation(failure)) return;
+  team_->give_up({ErrorCode::aborted,
+                  fmt::format("{} failed: {}", team_->tasks().own().title(), message_of(failure))});
 }
 
 void StrategyState::run(const std::function<void(std::size_t)>& work) {

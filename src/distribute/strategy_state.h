@@ -57,6 +57,8 @@ class StrategyState {
               const std::function<void(const Part&)>& work);
   /// Calls `work` as the first replica, on its part and alone. It can trace, but run no collective.
   void trace_on(const std::vector<Tensor>& batch, const std::function<void(const Part&)>& work);
+  /// Fails the other workers' collectives with this one's error, so that none waits for it.
+  void tell_others(const std::exception_ptr& failure) const;
 
  private:
   class LocalReplica;

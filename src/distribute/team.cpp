@@ -6,6 +6,7 @@
 #include "capi/cluster.h"
 #include "core/context.h"
 #include "distribute/server.h"
+#include "distribute/sockets.h"
 
 namespace tenrill::distribute {
 namespace {
@@ -59,9 +60,28 @@ void Team::note_wait(Duration waited) {
       capi::set_flag(context(), key, is_long);
     }).wait_for(patience_);
   }
+  if (tasks_.own_position == 0) look_for_ended(waited);
   if (waited < timeout_ - (3 * patience_)) return;
   if (const std::scoped_lock lock(mutex_); failure_) return;
   give_up(reason_for_stall());
+}
+
+// A worker can wait for another with no call to it under way, and so not see it end. Only the chief
+// looks, since the others see its own end through the coordination service.
+void Team::look_for_ended(Duration waited) {
+  if (waited < patience_) {
+    ended_ = {};
+  } else if (!ended_.valid()) {
+    ended_ = start_apart([tasks = tasks_.others(), time = patience_]() mutable {
+      std::erase_if(tasks, [&](const Task& task) {
+        return !refuses_connections(parse_address(task.address), time);
+      });
+      return tasks;
+    });
+  } else if (ended_.wait_for(Duration(0)) == std::future_status::ready) {
+    const std::vector<Task> ended = ended_.get();
+    if (!ended.empty()) give_up({ErrorCode::unavailable, silence_of(ended)});
+  }
 }
 
 std::vector<Task> Team::silent_tasks() const {

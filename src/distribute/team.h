@@ -27,6 +27,7 @@ class Team {
  private:
   Team(Tasks tasks, Duration timeout);
 
+  void look_for_ended(Duration waited);
   void explain(const Error& error);
   [[nodiscard]] std::vector<Task> silent_tasks() const;
   [[nodiscard]] Error reason_for_stall() const;
@@ -36,6 +37,7 @@ class Team {
   Duration timeout_;
   Duration patience_;  // with one question to the others
   bool is_flagged_ = false;
+  std::future<std::vector<Task>> ended_;  // while the chief is looking for those
   std::mutex mutex_;
   std::optional<Error> failure_;
   Clock::time_point failed_at_;

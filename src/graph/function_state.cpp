@@ -1,6 +1,7 @@
 #include "graph/function_state.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/fail.h"
 #include "core/context.h"
@@ -46,6 +47,21 @@ std::vector<Shape> declared_input_shapes(const proto::FunctionDef& definition) {
   return shapes;
 }
 
+// A handle that is passed on, as to a loop, counts as written.
+std::vector<bool> arguments_only_read(const proto::FunctionDef& definition) {
+  std::unordered_set<std::string_view> others;
+  for (const proto::NodeDef& node : definition.node_def) {
+    const Op* op = find_op(node.op);
+    if (op != nullptr && op->effect == Effect::reads) continue;
+    for (const std::string_view input : node.input) others.insert(input.substr(0, input.find(':')));
+  }
+  std::vector<bool> only_read;
+  only_read.reserve(definition.signature.input_arg.size());
+  for (const proto::ArgDef& arg : definition.signature.input_arg)
+    only_read.push_back(!others.contains(arg.name));
+  return only_read;
+}
+
 }  // namespace
 
 FunctionState::FunctionState(proto::FunctionDef definition, const Library& library, Shapes shapes)
@@ -70,6 +86,7 @@ FunctionState::FunctionState(proto::FunctionDef definition, const Library& libra
     op_.effect = std::max(op_.effect, callee->effect());
     known[callee->name()] = callee->op().uses;
   });
+  if (op_.effect == Effect::writes) op_.only_reads = arguments_only_read(definition_);
   op_.function = this;
   op_.control = Control::call;
   op_.is_run_in_turn = definition_.attr.contains(runs_in_turn);

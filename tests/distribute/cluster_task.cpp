@@ -26,6 +26,18 @@ distribute::Strategy join(bool python_peers = false) {
 
 void say(const auto& value) { std::cout << value << '\n' << std::flush; }
 
+// The chief lives on, so only a message can tell the others.
+void fit_until_the_chief_throws(const distribute::Strategy& strategy) try {
+  const nn::Sequential model(nn::Input({1}), nn::Dense(1));
+  model.compile("sgd", "mse", {.strategy = strategy});
+  const nn::Callback thrower{.on_epoch_end = [](nn::Run& run) {
+    if (run.is_chief()) throw std::length_error("out of paper");
+  }};
+  model.fit(tr::ones({4, 1}), tr::ones({4}), {.verbose = 0, .callbacks = {thrower}});
+} catch (const std::length_error&) {
+  std::cin.get();
+}
+
 // A collective for each line of input, which says what kind.
 void obey(const std::string& /*argument*/) {
   const distribute::Strategy strategy = join();
@@ -34,6 +46,8 @@ void obey(const std::string& /*argument*/) {
   say("joined");
   for (std::string line; std::getline(std::cin, line);) {
     if (line == "throw") strategy.run([] { throw std::runtime_error("out of patience"); });
+    if (line == "average") static_cast<void>(strategy.average_gradients({tr::ones({})}));
+    if (line == "fit") fit_until_the_chief_throws(strategy);
     const Tensor result = line == "eager" ? total() : strategy.run(traced).front();
     say(result.item<std::int64_t>());
   }
@@ -84,21 +98,27 @@ void differ(const std::string& argument) {
   const Tensor x = tr::ones({choose("rows", 8, 12), 2});
   const nn::Sequential model(
       nn::Input({2}),
-      nn::Dense(choose("units", 3, 4), {.activation = choose("activation", "tanh", "sigmoid"),
-                                        .bias_initializer = "ones"}),
+      nn::Dense(choose("units", 3, 4),
+                {.activation = choose("activation", "tanh", "sigmoid"),
+                 .bias_initializer = "ones",
+                 .kernel_regularizer = nn::regularizers::l2(choose("penalty", 0.01, 0.02))}),
       nn::Dense(1));
-  if (argument == "weights") {
-    model.weights().front().assign_add(tr::ones({2, 3}) * strategy.worker_index());
-    const nn::SGD optimizer;
-    strategy.run([&] {
+  if (argument == "weights" || argument == "rate") {
+    model.weights().front().assign_add(tr::ones({2, 3}) * choose("weights", 0, 1));
+    const nn::SGD optimizer(choose("rate", 0.1, 0.01));
+    const auto step = tr::jit([&] {
       tr::GradientTape tape;
       optimizer.minimize(tape, tr::mean(model(x)), model.trainable_weights());
     });
+    for (int steps = 0; steps < 10; ++steps) strategy.run(step);
   }
-  model.compile(choose("optimizer", "sgd", "adam"), choose("loss", "mse", "mae"),
+  const nn::Loss loss = nn::Huber({.delta = choose("delta", 1.0, 0.01)});
+  model.compile(choose("optimizer", "sgd", "adam"), choose("loss", loss, nn::Loss("mae")),
                 {.strategy = strategy});
-  model.fit(x, x(":, 0") * choose("labels", 1, 2),
-            {.epochs = choose("epochs", 1, 2), .batch_size = 4});
+  model.fit(x, x(":, 0") * choose("labels", 5, 6),
+            {.epochs = choose("epochs", 1, 2),
+             .batch_size = 4,
+             .sample_weight = x(":, 0") * choose("sample_weight", 1, 2)});
 }
 
 distribute::ClusterOptions remote_options() {
@@ -114,6 +134,7 @@ void use_remote(const std::string& /*argument*/) {
   const Tensor here = tr::ones({2}) + 1;
   const tr::DeviceScope there("/job:worker/task:1/cpu:0");
   const tr::Variable total(tr::zeros({2}));
+  say(nn::Sequential(nn::Input({2}), nn::Dense(1)).weights().front().read().device());
   const auto add = tr::jit([&](const Tensor& x) {
     total.assign_add(x);
     return tr::sum(total);

@@ -134,6 +134,11 @@ class Starting(ClusterTest):
         for part in ("obey", "serve", "remote"):
             self.assert_fails(self.start(config, part), f"port {port}: the port is in use")
 
+    def test_a_name_that_is_loopback_here_among_other_addresses(self):
+        own, other = (address.split(":")[1] for address in free_addresses(2))
+        config = tf_config([f"localhost:{own}", f"0.0.0.0:{other}"], 0)
+        self.assert_fails(self.start(config, "obey"), "loopback", "listen_on")
+
     def test_a_task_that_never_starts(self):
         for index, part in ((0, "obey"), (1, "obey"), (0, "remote")):
             self.addresses = free_addresses(2)
@@ -166,6 +171,20 @@ class Losing(ClusterTest):
             workers[lost].send_signal(signal.SIGSTOP)
             self.assert_others_fail(workers, lost, call, "no answer")
 
+    def test_a_worker_that_dies_while_the_chief_waits_needs_no_timeout(self):
+        chief, other = self.joined(2, TEST_TIMEOUT=10 * PATIENCE)
+        tell([chief, other], "average")
+        self.assertEqual(answers([chief, other]), ["3", "3"])
+        tell([chief], "average")
+        time.sleep(0.5)
+        other.kill()
+        self.assert_fails(chief, self.title(1), "no answer")
+
+    def test_a_callback_that_throws(self):
+        chief, other = self.joined(2, TEST_TIMEOUT=10 * PATIENCE)
+        tell([chief, other], "fit")
+        self.assert_fails(other, self.title(0), "out of paper")
+
     def test_a_worker_that_is_busy_elsewhere(self):
         self.assert_others_fail(self.working("traced"), 1, "traced", "did not come")
 
@@ -181,7 +200,7 @@ class Remote(ClusterTest):
         server = self.start(tf_config(self.addresses, 1), "serve")
         client = self.start(tf_config(self.addresses, 0), "remote", TEST_TIMEOUT=TIMEOUT)
         there = "/job:worker/replica:0/task:1/device:CPU:0"
-        self.assertEqual(answers([client]), [there])
+        self.assertEqual(answers([client, client]), [there, there])
         for number, total in ((1, 4), (10, 44)):
             tell([client], str(number))
             self.assertEqual(answers([client]), [f"/device:CPU:0 {there} {there} {total}"])
@@ -213,7 +232,11 @@ class Mistakes(ClusterTest):
             "epochs": ("options of fit differ", "epochs 2"),
             "rows": ("data differ", "3 batches", "data_is_sharded"),
             "labels": ("data differ", "labels"),
+            "sample_weight": ("data differ", "sample weights"),
+            "penalty": ("losses for the same weights",),
+            "delta": ("losses for the same weights",),
             "weights": ("weights differ", "synchronize"),
+            "rate": ("weights differ",),
         }
         for what, parts in cases.items():
             with self.subTest(what):

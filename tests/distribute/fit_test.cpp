@@ -53,7 +53,7 @@ void expect_as_alone(const Trial& trial) {
     // The other workers start from other weights, and must take the chief's.
     tr::random::set_seed(together ? strategy().worker_index() : 0);
     const Model model = trial.model();
-    const std::vector<Tensor> before = model.get_weights();
+    const Tensor before = model.trainable_weights().front().read();
     CompileOptions options = trial.options;
     if (together) options.strategy = strategy();
     model.compile(trial.optimizer(), trial.loss, options);
@@ -63,7 +63,7 @@ void expect_as_alone(const Trial& trial) {
     std::vector<Logs> logs =
         model.fit(batches, {.epochs = 2, .verbose = 0, .validation_data = batches}).logs;
     logs.push_back(model.evaluate(batches));
-    EXPECT_FALSE(same(model.get_weights().front(), before.front(), 1e-3));
+    EXPECT_FALSE(same(model.trainable_weights().front().read(), before, 1e-3));
     return std::pair(model, logs);
   };
   const auto [alone, alone_logs] = train(false);
@@ -127,6 +127,56 @@ TEST_F(EveryoneFits, SparseGradientsAndMaskedSteps) {
        .y = features.reshape({rows, 4, 1})});
 }
 
+TEST_F(EveryoneFits, LossesThatSumOverTheBatch) {
+  for (const Loss& loss :
+       std::vector<Loss>{Dice(), Tversky({.alpha = 0.3}), Dice({.axis = 0}), Dice({.axis = 1})}) {
+    expect_as_alone(
+        {.model = [] { return Sequential(Input({4}), Dense(4, {.activation = "sigmoid"})); },
+         .loss = loss,
+         .x = features,
+         .y = tr::cast(features > 0.5, tr::DType::float32)});
+  }
+}
+
+TEST_F(EveryoneFits, TextsPaddedToTheLongestOfTheWholeBatch) {
+  std::vector<std::string> texts(rows);
+  for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = i % 5 == 0 ? "a b c d e" : "b c";
+  const Tensor x = Tensor::copy(texts, {rows});
+  const auto make = [&] {
+    const TextVectorization words;
+    words.adapt(x);
+    Sequential model(words, Embedding(9, 3), GlobalAveragePooling1D(), Dense(1));
+    model(x);
+    return model;
+  };
+  expect_as_alone({.model = make, .x = x, .y = targets});
+}
+
+class Forbidding : public Layer {
+ public:
+  explicit Forbidding(bool assigns) : assigns_(assigns) {
+    mask_.assign(tr::tensor({0.F, 0.F, 0.F, -std::numeric_limits<float>::infinity()}));
+  }
+
+ private:
+  [[nodiscard]] Tensor call(const Tensor& x, const CallOptions& /*options*/) const override {
+    if (assigns_) mask_.assign_add(tr::zeros({4}));
+    return tr::softmax(x + mask_);
+  }
+
+  bool assigns_;
+  tr::Variable mask_ = add_weight("mask", {4}, {.initializer = "zeros", .trainable = false});
+};
+
+TEST_F(EveryoneFits, AndLeavesAnInfiniteWeightAsItIs) {
+  for (const bool assigns : {false, true}) {
+    expect_as_alone(
+        {.model = [=] { return Sequential(Input({4}), Dense(4), Forbidding(assigns), Dense(1)); },
+         .x = features,
+         .y = targets});
+  }
+}
+
 TEST_F(EveryoneFits, SynchronizedBatchStatistics) {
   expect_as_alone({.model =
                        [] {
@@ -161,12 +211,14 @@ TEST_F(EveryoneFits, InALoopOfItsOwn) {
     const Model model = small_network();
     const Adam optimizer(0.01);
     const Metric error = "mae";
+    const metrics::Mean mean_loss;
     const auto step = tr::jit([&](const Tensor& x, const Tensor& y) {
       tr::GradientTape tape;
       const Tensor predicted = model(x, {.training = true});
       const Tensor loss = MeanSquaredError()(y, predicted);
       optimizer.minimize(tape, loss, model.trainable_weights());
       error.update_state(y, predicted);
+      mean_loss.update_state(loss);
       return loss;
     });
     std::vector<Tensor> seen;
@@ -176,6 +228,7 @@ TEST_F(EveryoneFits, InALoopOfItsOwn) {
                    : step(features(part), targets(part)));
     }
     seen.push_back(error.result());
+    seen.push_back(mean_loss.result());
     return std::pair(model, tr::stack(seen));
   };
   const auto [alone, alone_seen] = train(false);
@@ -211,6 +264,70 @@ TEST_F(EveryoneFits, ShuffledTensorsWithCallbacksThatChangeTheRun) {
   const auto [together, logs] = train(true);
   expect_same_weights(together, alone);
   expect_same_logs(logs, alone_logs);
+}
+
+TEST_F(EveryoneFits, AndEndsWithTheWeightsThatTheChiefRestores) {
+  const Model model = small_network();
+  model.compile(SGD(0.05), "mse", {.strategy = strategy()});
+  const Tensor best = strategy().broadcast(model.get_weights().front());
+  std::vector<Callback> callbacks;
+  if (strategy().is_chief())
+    callbacks.push_back(
+        {.on_train_end = [&](tr::nn::Run& /*run*/) { model.weights().front().assign(best); }});
+  model.fit(features, targets, {.verbose = 0, .callbacks = callbacks});
+  EXPECT_TRUE(same(model.get_weights().front(), best));
+}
+
+TEST_F(EveryoneFits, BatchByBatchFromTheChiefsOptimizer) {
+  const auto train = [&](bool together) {
+    tr::random::set_seed(1);
+    const Model model = small_network();
+    const Adam optimizer(0.01);
+    model.compile(optimizer, "mse");
+    if (!together || strategy().is_chief()) model.train_on_batch(features, -targets);
+    if (together) model.compile(optimizer, "mse", {.strategy = strategy()});
+    const auto own = [&](const Tensor& x) { return together ? own_rows(x) : x; };
+    model.evaluate(own(features), own(targets));
+    for (int step = 0; step < 12; ++step) model.train_on_batch(own(features), own(targets));
+    return model;
+  };
+  const Model alone = train(false);
+  expect_same_weights(train(true), alone);
+}
+
+TEST_F(EveryoneFits, AndEvaluatesEachShuffledRowOnce) {
+  const Sequential model(Input({4}), Dense(1));
+  model.compile(SGD(), "mse", {.strategy = strategy()});
+  if (strategy().is_chief()) static_cast<void>(tr::random::normal({3}));
+  auto shuffled = tr::data::from_tensor_slices(std::vector{features, targets}).shuffle(rows);
+  if (everyone::data_is_sharded())
+    shuffled = shuffled.shard(strategy().worker_count(), strategy().worker_index());
+  const double loss = model.evaluate(shuffled.batch(4)).at("loss");
+  const Tensor errors = tr::flatten(model.predict(features)) - targets;
+  EXPECT_NEAR(loss, tr::mean(errors * errors).item<float>(), tolerance * loss);
+}
+
+TEST_F(EveryoneFits, AndResumesTheCallbacksThatEachWorkerHas) {
+  const Model model = small_network();
+  model.compile(SGD(0.04), "mse", {.strategy = strategy()});
+  tr::TensorMap saved;
+  const auto fit = [&](int epochs) {
+    std::vector<Callback> callbacks;
+    if (strategy().is_chief())
+      callbacks.push_back(EarlyStopping({.monitor = "loss", .patience = 9}));
+    callbacks.push_back(
+        ReduceLROnPlateau({.monitor = "loss", .factor = 0.5, .patience = 2, .min_delta = 1e9}));
+    callbacks.push_back({.on_train_begin =
+                             [&](tr::nn::Run& run) {
+                               if (run.is_chief() && !saved.empty()) run.resume(saved);
+                             },
+                         .on_epoch_end = [&](tr::nn::Run& run) { saved = run.state(); },
+                         .comes_last = true});
+    model.fit(features, targets, {.epochs = epochs, .verbose = 0, .callbacks = callbacks});
+  };
+  fit(2);
+  fit(4);
+  EXPECT_NEAR(model.optimizer().learning_rate(), 0.02, 1e-8);
 }
 
 TEST_F(EveryoneFits, AndAveragesEachReplicasOwnBatchStatistics) {

@@ -85,6 +85,7 @@ class FineTuning(PeerTest):
         ]
         keras.Sequential(stages).export(self.folder / "base", verbose=False)
         self.check(self.folder / "base", normal(3, 4, 3), "output_0")
+        self.assert_refused(["wrap", "base", "x.npz", "a.keras"], "cannot hold one", "export_")
 
     def test_tables_assets_and_custom_gradients(self):
         words = self.folder / "words.txt"

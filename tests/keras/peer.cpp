@@ -97,6 +97,12 @@ const std::map<std::string, void (*)(const Words&)> commands{
     {"register", [](const Words& /*words*/) { register_peer_layers(); }},
     {"gradients", gradients},
     {"fine_tune", fine_tune},
+    {"wrap",
+     [](const Words& w) {
+       const nn::Sequential model(nn::load_saved_model(w.at(0)), nn::Flatten());
+       static_cast<void>(model.apply(read_list(w.at(1))));
+       keras::save(model, w.at(2));
+     }},
     {"restore", restore},
 };
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
 namespace tenrill::nn {
 
@@ -62,6 +63,8 @@ struct Callback {
 
   std::function<TensorMap()> state = {};               ///< What a checkpoint must hold of it.
   std::function<void(const TensorMap&)> restore = {};  ///< Takes that back.
+  /// Tells its state from those of other kinds of callback, where workers have different ones.
+  std::string state_name = "callback";
   /// Whether it is called after the others, as one that saves or resumes the run has to be.
   bool comes_last = false;
 };

@@ -185,7 +185,7 @@ class TENRILL_API Layer {
   }
   /// Makes a float32 weight of this layer.
   Variable add_weight(std::string_view name, const Shape& shape, const WeightOptions& options = {});
-  /// In `call`: adds a scalar to the loss.
+  /// In `call`: adds a scalar to the loss. Under a strategy it counts as a mean over the rows.
   void add_loss(const Tensor& loss) const;
   /// Passes its first input's mask on to the outputs that have none.
   void keep_masks();

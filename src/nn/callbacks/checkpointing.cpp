@@ -38,6 +38,7 @@ ModelCheckpoint::ModelCheckpoint(const std::filesystem::path& folder,
   } else {
     on_epoch_end = save;
   }
+  state_name = "ModelCheckpoint";
   state = [monitor] { return TensorMap{{"best", ops::scalar(monitor->best, DType::float64)}}; };
   restore = [monitor](const TensorMap& saved) { monitor->best = saved.at("best").item<double>(); };
 }

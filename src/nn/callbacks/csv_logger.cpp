@@ -120,6 +120,7 @@ CSVLogger::CSVLogger(const std::filesystem::path& path, const CSVLoggerOptions& 
   on_epoch_end = [log, call](Run& run) {
     if (run.is_chief()) io::file_call(call, [&] { log->write(run); });
   };
+  state_name = "CSVLogger";
   state = [log] {
     return TensorMap{{"columns", Tensor::copy(log->columns, {log->columns.size()})},
                      {"length", ops::index_scalar(log->length)}};

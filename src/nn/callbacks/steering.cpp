@@ -20,7 +20,9 @@ struct Patience {
 };
 
 // Has a callback start each run afresh, and keep its patience in checkpoints.
-void keep_patience(Callback& callback, const std::shared_ptr<Patience>& patience) {
+void keep_patience(Callback& callback, const char* name,
+                   const std::shared_ptr<Patience>& patience) {
+  callback.state_name = name;
   callback.on_train_begin = [patience](Run& /*run*/) {
     *patience = {patience->monitor};
     patience->monitor.reset();
@@ -50,7 +52,7 @@ EarlyStopping::EarlyStopping(const EarlyStoppingOptions& options) {
   Arguments("EarlyStopping").not_negative("patience", options.patience);
   const auto patience = std::make_shared<Patience>(
       Patience{{"EarlyStopping", options.monitor, options.mode, options.min_delta}});
-  keep_patience(*this, patience);
+  keep_patience(*this, "EarlyStopping", patience);
   on_epoch_end = [patience, options](Run& run) {
     Monitor& monitor = patience->monitor;
     const std::optional<double> cost = monitor.cost(run);
@@ -83,7 +85,7 @@ ReduceLROnPlateau::ReduceLROnPlateau(const ReduceLROnPlateauOptions& options) {
   check.not_negative("min_lr", options.min_lr);
   const auto patience = std::make_shared<Patience>(
       Patience{{check.kind(), options.monitor, options.mode, options.min_delta}});
-  keep_patience(*this, patience);
+  keep_patience(*this, "ReduceLROnPlateau", patience);
   // So that a schedule, which cannot be lowered, is refused before the plateau.
   on_epoch_begin = [](Run& run) {
     run.model().optimizer().set_learning_rate(run.model().optimizer().learning_rate());

@@ -5,6 +5,7 @@
 
 #include <unordered_set>
 
+#include "distribute/collectives.h"
 #include "nn/layer_state.h"
 #include "nn/layers/common.h"
 #include "nn/layers/vocabulary.h"
@@ -72,6 +73,14 @@ Ragged tokens_of(const Tensor& texts, const TextVectorizationOptions& options) {
   return {runs[0], runs[1]};
 }
 
+// Of the whole batch, where replicas share it.
+Dim longest_row(const Tensor& padded) {
+  const distribute::Group* replicas = distribute::current_replicas();
+  if (replicas == nullptr) return ops::dim(padded, 1);
+  return Dim(replicas->reduce(distribute::unless_stand_in(*replicas, ops::dim(padded, 1).tensor()),
+                              "Max"));
+}
+
 Tensor vectorized(const Tensor& texts, const Vocabulary& vocabulary) {
   const TextVectorizationOptions& options = vocabulary.options();
   const Ragged tokens = tokens_of(texts, options);
@@ -83,7 +92,7 @@ Tensor vectorized(const Tensor& texts, const Vocabulary& vocabulary) {
     }
     const Tensor padded = strings::to_dense({indices, tokens.row_splits});
     const Dim length =
-        options.output_sequence_length ? Dim(*options.output_sequence_length) : ops::dim(padded, 1);
+        options.output_sequence_length ? Dim(*options.output_sequence_length) : longest_row(padded);
     return ops::with_dims(ops::fit_along(padded, 1, length), Dims{rows, length});
   }
   const std::int64_t columns =

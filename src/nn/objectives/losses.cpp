@@ -2,9 +2,12 @@
 #include <tenrill/ops/activations.h>
 #include <tenrill/ops/logic.h>
 
+#include <algorithm>
 #include <map>
 #include <numbers>
+#include <utility>
 
+#include "distribute/collectives.h"
 #include "nn/blueprint.h"
 #include "nn/objectives/loss_definition.h"
 #include "nn/objectives/matching.h"
@@ -21,6 +24,22 @@ LossDefinition of_pairs(std::string name, const std::string& reduction, SampleFu
     return formula(t, p);
   };
   return {std::move(name), per_sample, reduction};
+}
+
+// A sum that takes in the rows is over those of all replicas.
+Tensor sum_over(const Tensor& x, const auto& options) {
+  Tensor own = sum(x, {.axis = options.axis});
+  const distribute::Group* replicas = distribute::current_replicas();
+  const Axes axes = options.axis;
+  const auto is_first = [&](std::int64_t axis) {
+    return axis == 0 || std::cmp_equal(-axis, x.rank());
+  };
+  if (replicas == nullptr || !(axes.is_all() || std::ranges::any_of(axes.list(), is_first)))
+    return own;
+  if (own.rank() > 0 && options.reduction == "sum")
+    fail(ErrorCode::unimplemented,
+         "with several replicas and axis 0, its reduction must be a mean");
+  return distribute::differentiable_sum(*replicas, distribute::unless_stand_in(*replicas, own));
 }
 
 LossDefinition mean_of(std::string name, const std::string& reduction, SampleFunction formula) {
@@ -124,19 +143,18 @@ CosineSimilarity::CosineSimilarity(const CosineSimilarityOptions& options)
 }
 
 Dice::Dice(const DiceOptions& options)
-    : Loss(of_pairs("dice", options.reduction,
-                    [over = ReduceOptions{options.axis}](const Tensor& t, const Tensor& p) {
-                      return 1 - (2 * sum(t * p, over) / (sum(t, over) + sum(p, over) + epsilon));
-                    })) {
+    : Loss(of_pairs("dice", options.reduction, [options](const Tensor& t, const Tensor& p) {
+        const Tensor both = sum_over(t * p, options);
+        return 1 - (2 * both / (sum_over(t + p, options) + epsilon));
+      })) {
   remember(*this, options);
 }
 
 Tversky::Tversky(const TverskyOptions& options)
     : Loss(of_pairs("tversky", options.reduction, [options](const Tensor& t, const Tensor& p) {
-        const ReduceOptions over{options.axis};
-        const Tensor both = sum(t * p, over);
+        const Tensor both = sum_over(t * p, options);
         const Tensor wrong =
-            (sum(t * (1 - p), over) * options.alpha) + (sum(p * (1 - t), over) * options.beta);
+            sum_over((t * (1 - p) * options.alpha) + (p * (1 - t) * options.beta), options);
         return 1 - (both / (both + wrong + epsilon));
       })) {
   remember(*this, options);

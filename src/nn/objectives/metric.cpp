@@ -76,11 +76,16 @@ Tensor mean_statistics(const Tensor& values, const Tensor& weights) {
     return sum(mean(x, {.axis = within}));
   };
   const Tensor x = as_float(values);
-  if (!weights.defined()) {
-    return stack({over_samples(x), x.rank() == 0 ? ones({}) : as_float(ops::dim(x, 0).tensor())});
+  Tensor totals;
+  if (weights.defined()) {
+    const Tensor spread = spread_weights(weights, x);
+    totals = stack({over_samples(x * spread), over_samples(spread)});
+  } else {
+    totals = stack({over_samples(x), x.rank() == 0 ? ones({}) : as_float(ops::dim(x, 0).tensor())});
   }
-  const Tensor spread = spread_weights(weights, x);
-  return stack({over_samples(x * spread), over_samples(spread)});
+  // A scalar stands for the whole batch, of which a replica has a share.
+  const distribute::Group* replicas = distribute::current_replicas();
+  return x.rank() == 0 && replicas != nullptr ? totals * replicas->share(totals.dtype()) : totals;
 }
 
 MetricDefinition mean_metric(std::string name, Direction direction, SampleFunction per_sample) {

@@ -140,12 +140,14 @@ class Optimizer::State {
     return slots;
   }
 
-  // Workers that started from other weights would train on, each to a model of its own.
+  // The strategy compares them again from time to time.
   void compare_new(const distribute::StrategyState& strategy,
                    const std::vector<const Kept*>& targets) {
     std::vector<Variable> weights;
     for (const Kept* target : targets) {
-      if (compared_.insert(target).second) weights.push_back(target->weight);
+      if (strategy.worker_count() == 1 || !compared_.insert(target).second) continue;
+      weights.push_back(target->weight);
+      TensorAccess::state(target->weight.handle()).variable->shared_updates = 0;
     }
     if (!weights.empty()) distribute::require_in_step(strategy, weights);
   }

@@ -14,6 +14,12 @@ void check_distributable(const Model& model, const Training& training);
 void agree_on_model(const Model& model, const Training& training, const Plan& plan,
                     const Batch& first);
 
+/// Gives every worker the chief's weights.
+void take_chiefs_weights(const Model& model, const distribute::StrategyState& team);
+
+/// Likewise for its optimiser's state, the learning rate included.
+void take_chiefs_optimizer(const Model& model, const distribute::StrategyState& team);
+
 /// Throws unless every worker has the same batches, as far as the first and their number tell.
 void agree_on_data(const Training& training, const Batch& first, std::optional<std::int64_t> count);
 

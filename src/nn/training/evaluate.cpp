@@ -54,13 +54,16 @@ Tensor lone_output(const data::Item& outputs) {
 
 }  // namespace
 
-Logs logs_over(Feed& feed, std::optional<std::int64_t> steps, int verbose) {
+Logs logs_over(Feed& feed, std::optional<std::int64_t> steps, int verbose) try {
   Tally tally;
   const auto logs = [&] { return tally.logs(feed.plan()); };
   for_each_batch(
       feed, steps, verbose, [&](const Batch& batch) { feed.run(batch, tally); }, logs,
       [&] { tally.settle(feed.team()); });
   return logs();
+} catch (...) {
+  if (feed.team() != nullptr) feed.team()->tell_others(std::current_exception());
+  throw;
 }
 
 void refuse_with_dataset(const std::optional<std::int64_t>& batch_size,
@@ -80,7 +83,9 @@ Logs Model::evaluate(const data::Item& x, const data::Item& y,
 Logs Model::evaluate(const data::Dataset& batches, const EvaluateOptions& options) const {
   return with_context("evaluate", [&] {
     refuse_with_dataset(options.batch_size, options.sample_weight);
-    Feed feed({*this, Task::test}, batches);
+    // Workers must shuffle alike, whatever passes each has made and numbers it has drawn.
+    const bool is_shared = Training::of(*this)->team() != nullptr;
+    Feed feed({*this, Task::test, is_shared ? std::optional(data::Pass()) : std::nullopt}, batches);
     return logs_over(feed, feed.steps("steps", options.steps), options.verbose);
   });
 }

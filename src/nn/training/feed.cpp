@@ -156,7 +156,8 @@ void Feed::begin_with(distribute::StrategyState& strategy) {
   if (!use_.is_brief || !training_->has_agreed) {
     agree_on_model(use_.model, *training_, *plan_, first);
     agree_on_data(*training_, first, size_);
-    training_->has_agreed = true;
+    if (use_.is_brief && team() != nullptr) take_chiefs_optimizer(use_.model, strategy);
+    training_->has_agreed = use_.is_brief;
   }
   if (strategy.data_is_sharded()) {
     stand_in_ = first;

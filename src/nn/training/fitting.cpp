@@ -157,7 +157,7 @@ void Fitting::run_epoch() {
   tally_ = {};
 }
 
-History Fitting::train(Feed& feed, Feed* validation) {
+History Fitting::train(Feed& feed, Feed* validation) try {
   feed_ = &feed;
   validation_ = validation;
   static_cast<void>(feed.steps("steps_per_epoch", options_.steps_per_epoch));
@@ -172,9 +172,13 @@ History Fitting::train(Feed& feed, Feed* validation) {
   }
   if (at_.total_steps > 0) training_->optimizer().finalize_variable_values();
   tell(&Callback::on_train_end);
-  agree_on_stopping();  // so that what the chief has written is there for all
+  agree_on_end();
   if (at_.batch > 0) ++training_->passes;
   return history_;
+} catch (...) {
+  if (const distribute::StrategyState* team = training_->team())
+    team->tell_others(std::current_exception());
+  throw;
 }
 
 History Model::fit(const data::Item& x, const data::Item& y, const FitOptions& options) const {

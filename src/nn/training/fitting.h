@@ -50,6 +50,7 @@ class Fitting {
   void agree_on_start();
   void follow_chief();
   void agree_on_stopping();
+  void agree_on_end() const;
   std::optional<Batch> next_batch();
   void run_epoch();
 

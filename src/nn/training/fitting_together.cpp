@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "distribute/agreement.h"
+#include "nn/training/distributed.h"
 #include "nn/training/fitting.h"
 #include "ops/common.h"
 
@@ -39,13 +40,24 @@ void Fitting::follow_chief() {
   const distribute::StrategyState* team = training_->team();
   if (team == nullptr) return;
   Run run(*this);
-  const Optimizer& optimizer = training_->optimizer();
-  const bool has_resumed = distribute::is_true_for_any(*team, must_seek_);
-  TensorMap state;
-  if (run.is_chief()) state = has_resumed ? run.state() : optimizer.state(model_.weights());
-  state = distribute::from_chief(*team, state);
-  if (!run.is_chief()) has_resumed ? run.resume(state) : optimizer.restore(model_.weights(), state);
+  if (distribute::is_true_for_any(*team, must_seek_)) {
+    const TensorMap state =
+        distribute::from_chief(*team, run.is_chief() ? run.state() : TensorMap());
+    if (!run.is_chief()) run.resume(state);
+  } else {
+    take_chiefs_optimizer(model_, *team);
+  }
   agree_on_stopping();
+}
+
+// Nobody leaves before what the chief has written is there, or with other weights than it ends
+// with.
+void Fitting::agree_on_end() const {
+  const distribute::StrategyState* team = training_->team();
+  const bool may_have_changed = std::ranges::any_of(
+      callbacks_, [](const Callback& each) { return static_cast<bool>(each.on_train_end); });
+  if (team != nullptr && distribute::is_true_for_any(*team, may_have_changed))
+    take_chiefs_weights(model_, *team);
 }
 
 void Fitting::agree_on_stopping() {

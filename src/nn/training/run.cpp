@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "nn/stored.h"
 #include "nn/training/fitting.h"
 #include "nn/training/saving.h"
@@ -37,6 +39,28 @@ History history_from(const TensorMap& state) {
     }
   }
   return history;
+}
+
+// The callback for each saved state. Another worker than the chief can lack all of one name.
+std::vector<const Callback*> owners_of_states(const std::vector<std::string>& saved,
+                                              std::vector<const Callback*> callbacks,
+                                              bool is_chief) {
+  const auto check = [&](const std::string& name) {
+    const auto before = std::ranges::count(saved, name);
+    const auto now = std::ranges::count(callbacks, name, &Callback::state_name);
+    if (now == before || (now == 0 && !is_chief)) return;
+    fail("the checkpoint has the states of {} callbacks named \"{}\", but now {} have one", before,
+         name, now);
+  };
+  std::ranges::for_each(saved, check);
+  std::ranges::for_each(callbacks, check, &Callback::state_name);
+  std::vector<const Callback*> owners;
+  for (const std::string& name : saved) {
+    const auto found = std::ranges::find(callbacks, name, &Callback::state_name);
+    owners.push_back(found != callbacks.end() ? *found : nullptr);
+    if (found != callbacks.end()) callbacks.erase(found);
+  }
+  return owners;
 }
 
 }  // namespace
@@ -90,9 +114,12 @@ TensorMap Run::state() const {
   all["fit/batches"] = ops::index_scalar(fitting.feed_->size().value_or(-1));
   put_under("fit/history/", history_state(history), all);
   const std::vector<const Callback*> callbacks = fitting.with_state();
-  all["fit/callbacks"] = ops::index_scalar(std::ssize(callbacks));
-  for (std::size_t i = 0; i < callbacks.size(); ++i)
-    put_under(fmt::format("callbacks/{}/", i), callbacks[i]->state(), all);
+  std::vector<std::string> names;
+  for (const Callback* callback : callbacks) {
+    put_under(fmt::format("callbacks/{}/", names.size()), callback->state(), all);
+    names.push_back(callback->state_name);
+  }
+  all["fit/callbacks"] = Tensor::copy(names, {names.size()});
   return all;
 }
 
@@ -112,20 +139,17 @@ void Run::resume(const TensorMap& state) {
           "another",
           batches);
     }
-    std::vector<const Callback*> callbacks = fitting.with_state();
-    const auto saved = state.at("fit/callbacks").item<std::int64_t>();
-    // A worker need not have the chief's callbacks.
-    if (saved != std::ssize(callbacks) && !is_chief()) callbacks.clear();
-    if (saved != std::ssize(callbacks) && is_chief())
-      fail("the checkpoint has the states of {} callbacks, but now {} have one", saved,
-           callbacks.size());
+    const std::vector<const Callback*> callbacks = owners_of_states(
+        state.at("fit/callbacks").to_vector<std::string>(), fitting.with_state(), is_chief());
     const auto per_epoch = fitting.options_.steps_per_epoch;
     if (per_epoch && position.step > *per_epoch)
       fail("the checkpoint is from step {}, past steps_per_epoch", position.step);
     fitting.history_ = history_from(found_under("fit/history/", state));
     restore_checkpoint(model(), state);
-    for (std::size_t i = 0; i < callbacks.size(); ++i)
-      callbacks[i]->restore(found_under(fmt::format("callbacks/{}/", i), state));
+    for (std::size_t i = 0; i < callbacks.size(); ++i) {
+      if (callbacks[i] != nullptr)
+        callbacks[i]->restore(found_under(fmt::format("callbacks/{}/", i), state));
+    }
     fitting.tally_.restore(found_under("fit/totals/", state));
     fitting.at_ = position;
     fitting.must_seek_ = true;

@@ -52,7 +52,7 @@ class Training {
   std::vector<Report> run(Task task, const StepState& step, const Assumed& assumed);
 
   std::int64_t passes = 0;  ///< Over training data, so that the next `fit` has another order.
-  bool has_agreed = false;  ///< Whether the workers have compared their models.
+  bool has_agreed = false;  ///< Whether the workers have compared their models for brief calls.
 
  private:
   class Traced;
