@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <deque>
 #include <future>
 #include <iostream>
@@ -22,7 +23,7 @@ namespace bench {
 namespace {
 
 constexpr std::int64_t batch_size = 128;
-constexpr std::int64_t steps_per_round = 64;
+constexpr std::int64_t steps_per_round = 128;
 constexpr std::chrono::seconds timeout{10};
 
 std::vector<std::string> free_addresses(std::size_t count) {
@@ -88,7 +89,7 @@ class Workers {
 
   // How long the other of two takes to fail, once one that is training gets that signal.
   [[nodiscard]] double seconds_to_notice(std::size_t lost, int signal, double after) const {
-    ask(fmt::format("fit {}", 16 * batch_size));
+    fit();
     children_.at(lost).tell("outlast 0");
     auto failed = std::async(std::launch::async, [&] { children_.at(1 - lost).ask("outlast 0"); });
     std::this_thread::sleep_for(std::chrono::duration<double>(after));
@@ -105,7 +106,7 @@ class Workers {
 
 void compare_fits(const char* name, const Workers& other, const Workers& two) {
   Comparison comparison(steps_per_round);
-  comparison.add_rounds([&] { other.fit(); }, [&] { two.fit(); }, 9);
+  comparison.add_rounds([&] { other.fit(); }, [&] { two.fit(); }, 7);
   comparison.report(name);
 }
 
@@ -141,11 +142,12 @@ std::vector<std::string> own_worker() {
 void one_worker() {
   const tr::distribute::MultiWorkerMirroredStrategy strategy(
       {.timeout = timeout, .pack_bytes = std::size_t{1} << 30});
-  const Trainer trainer({"cnn", batch_size, steps_per_round},
+  const std::int64_t parts = std::getenv("TENRILL_BENCH_HALF") != nullptr ? 2 : 1;
+  const Trainer trainer({"cnn", batch_size / parts, steps_per_round},
                         strategy.worker_count() > 1 ? std::optional(strategy) : std::nullopt);
   std::string what;
   for (std::int64_t count = 0; std::cin >> what >> count;) {
-    if (what == "fit") std::cout << trainer.fit(count);
+    if (what == "fit") std::cout << trainer.fit(count / parts);
     if (what == "reduce") std::cout << seconds_to_reduce(strategy, count);
     if (what == "outlast") std::cout << outlast(trainer);
     std::cout << '\n' << std::flush;
@@ -157,6 +159,9 @@ void cluster() {
   const Workers two(2, own_worker());
   heading(fmt::format("A step of the CNN, batch of {}", batch_size), "other", "two workers");
   compare_fits("one worker", Workers(1, own_worker(), false), two);
+  // The most that this machine allows, where its cores slow each other down.
+  compare_fits("two that exchange nothing",
+               Workers(2, {"TENRILL_BENCH_HALF=1", own_worker()[0], own_worker()[1]}, false), two);
   for (const char* setting : {"TF_ENABLE_ONEDNN_OPTS=0", "TF_ENABLE_ONEDNN_OPTS=1"}) {
     if (!has_python()) break;
     const char* script = TENRILL_SOURCE_DIR "/bench/cluster_worker.py";

@@ -1,5 +1,6 @@
 #include "distribute/agreement.h"
 
+#include <fmt/format.h>
 #include <tenrill/ops/arithmetic.h>
 #include <tenrill/ops/math.h>
 #include <tenrill/ops/reduce.h>
@@ -9,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/thread_state.h"
+#include "io/crc32c.h"
 #include "ops/stream.h"
 
 namespace tenrill::distribute {
@@ -77,10 +79,13 @@ void require_same(const StrategyState& strategy, std::string_view what,
                   const std::vector<std::string>& lines) {
   if (strategy.worker_count() == 1) return;
   const HostScope host;
+  // The lines themselves travel only if they differ.
+  const std::uint32_t own = io::masked_crc32c(fmt::to_string(fmt::join(lines, "\n")));
+  const std::vector<double> checksums = gather_numbers(strategy, {static_cast<double>(own)});
+  const auto last_alike = std::ranges::adjacent_find(checksums, std::not_equal_to());
+  if (last_alike == checksums.end()) return;
+  const auto odd = static_cast<int>(last_alike - checksums.begin()) + 1;
   const auto chiefs = json_from(strategy.group(), 0, lines).get<std::vector<std::string>>();
-  const std::vector<double> differs = gather_numbers(strategy, {chiefs != lines ? 1.0 : 0.0});
-  const auto odd = static_cast<int>(std::ranges::find(differs, 1.0) - differs.begin());
-  if (odd == strategy.worker_count()) return;
   const auto theirs = json_from(strategy.group(), odd, lines).get<std::vector<std::string>>();
   const auto [chief_line, their_line] = std::ranges::mismatch(chiefs, theirs);
   fail(ErrorCode::failed_precondition, "the workers' {} differ: {} has {}, where {} has {}", what,
