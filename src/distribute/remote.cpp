@@ -1,5 +1,6 @@
 #include <tenrill/distribute/remote.h>
 
+#include <cstdlib>
 #include <mutex>
 
 #include "base/fail.h"
@@ -58,6 +59,8 @@ void serve(const ClusterOptions& options) {
 void connect(const ClusterOptions& options) {
   with_context("connect", [&] {
     const Tasks tasks = tasks_in(options);
+    // In a stream of ops, one can be lost with the connection, and its result be awaited for good.
+    setenv("TF_ENABLE_EAGER_CLIENT_STREAMING_ENQUEUE", "false", 0);
     const Server server(tasks, options);
     server.wait_for(tasks.others());
     const auto lifelines = std::make_shared<std::map<std::string, Lifeline>>();

@@ -219,7 +219,7 @@ class Remote(ClusterTest):
             server.send_signal(number)
             time.sleep(0.2)
             tell([client], "1")
-            self.assert_fails(client, "no answer", self.title(1))
+            self.assert_fails(client, "Mul: no answer", self.title(1))
 
 
 class Mistakes(ClusterTest):
