@@ -92,7 +92,8 @@ void train(const std::string& argument) {
 // The second worker differs from the first in what the argument names.
 void differ(const std::string& argument) {
   const distribute::Strategy strategy = join();
-  const auto choose = [&](const char* what, auto usual, auto odd) {
+  const auto choose = [&](const char* what, const auto& usual,
+                          const auto& odd) -> std::common_type_t<decltype(usual), decltype(odd)> {
     return argument == what && !strategy.is_chief() ? odd : usual;
   };
   const Tensor x = tr::ones({choose("rows", 8, 12), 2});

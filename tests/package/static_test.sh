@@ -11,7 +11,7 @@ prefix="$scratch/moved prefix"
 
 "$CMAKE" -S "$CHECKOUT" -B static-build -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG= \
   -DTENRILL_SHARED=OFF -DTENRILL_RUNTIME_LIBRARY="$RUNTIME"
-"$CMAKE" --build static-build --target tenrill tenrill_cli --parallel "$jobs"
+"$CMAKE" --build static-build --target tenrill tenrill_cli tenrill_c --parallel "$jobs"
 install_and_move "$scratch/static-build" "$prefix"
 rm -rf static-build
 
