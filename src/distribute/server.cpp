@@ -1,5 +1,6 @@
 #include "distribute/server.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
