@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <deque>
 #include <future>
 #include <iostream>
@@ -22,8 +21,7 @@ namespace tr = tenrill;
 namespace bench {
 namespace {
 
-constexpr std::int64_t batch_size = 128;
-constexpr std::int64_t steps_per_round = 128;
+constexpr std::int64_t samples_per_round = 16384;
 constexpr std::chrono::seconds timeout{10};
 
 std::vector<std::string> free_addresses(std::size_t count) {
@@ -83,12 +81,16 @@ class Workers {
     return std::stod(answers.front().get());
   }
 
-  void fit() const {
-    require(ask(fmt::format("fit {}", steps_per_round * batch_size)) < 2, "a model that learns");
+  // Comes before the first fit.
+  void make_model(std::int64_t batch_size) const { ask(fmt::format("batch {}", batch_size)); }
+
+  void fit(std::int64_t samples = samples_per_round) const {
+    require(ask(fmt::format("fit {}", samples)) < 2, "a model that learns");
   }
 
   // How long the other of two takes to fail, once one that is training gets that signal.
   [[nodiscard]] double seconds_to_notice(std::size_t lost, int signal, double after) const {
+    make_model(128);
     fit();
     children_.at(lost).tell("outlast 0");
     auto failed = std::async(std::launch::async, [&] { children_.at(1 - lost).ask("outlast 0"); });
@@ -104,12 +106,6 @@ class Workers {
   std::deque<Child> children_;
 };
 
-void compare_fits(const char* name, const Workers& other, const Workers& two) {
-  Comparison comparison(steps_per_round);
-  comparison.add_rounds([&] { other.fit(); }, [&] { two.fit(); }, 7);
-  comparison.report(name);
-}
-
 double seconds_to_reduce(const tr::distribute::Strategy& strategy, std::int64_t bytes) {
   const tr::Tensor x = tr::ones({bytes / 4});
   const auto average = tr::jit([&](const tr::Tensor& gradient) {
@@ -124,7 +120,7 @@ double seconds_to_reduce(const tr::distribute::Strategy& strategy, std::int64_t 
 // Trains until the other worker is lost.
 double outlast(const Trainer& trainer) {
   try {
-    while (true) trainer.fit(steps_per_round * batch_size);
+    while (true) trainer.fit(samples_per_round);
   } catch (const tr::Error& error) {
     require(std::string_view(error.what()).find("no answer from /job:worker/task:") !=
                 std::string_view::npos,
@@ -137,19 +133,42 @@ std::vector<std::string> own_worker() {
   return {std::filesystem::read_symlink("/proc/self/exe"), "one-worker"};
 }
 
+void compare_at(std::int64_t batch_size, const Workers& two) {
+  // Each of the other's processes takes one of that many parts of a batch.
+  const auto compare = [&](const std::string& name, const Workers& other, std::int64_t parts = 1) {
+    other.make_model(batch_size / parts);
+    Comparison comparison(static_cast<int>(samples_per_round / batch_size));
+    comparison.add_rounds([&] { other.fit(samples_per_round / parts); }, [&] { two.fit(); }, 7);
+    comparison.report(name.c_str());
+  };
+  two.make_model(batch_size);
+  heading(fmt::format("A step of the CNN, batch of {}", batch_size), "other", "two workers");
+  compare("one worker", Workers(1, own_worker(), false));
+  // The most that this machine allows, where its cores slow each other down.
+  compare("two that exchange nothing", Workers(2, own_worker(), false), 2);
+  if (!has_python()) return;
+  const char* script = TENRILL_SOURCE_DIR "/bench/cluster_worker.py";
+  for (const char* setting : {"TF_ENABLE_ONEDNN_OPTS=0", "TF_ENABLE_ONEDNN_OPTS=1"}) {
+    compare(fmt::format("Python's two, {}", setting),
+            Workers(2, {setting, TENRILL_PYTHON, "-B", script}));
+  }
+}
+
 }  // namespace
 
 void one_worker() {
-  const tr::distribute::MultiWorkerMirroredStrategy strategy(
-      {.timeout = timeout, .pack_bytes = std::size_t{1} << 30});
-  const std::int64_t parts = std::getenv("TENRILL_BENCH_HALF") != nullptr ? 2 : 1;
-  const Trainer trainer({"cnn", batch_size / parts, steps_per_round},
-                        strategy.worker_count() > 1 ? std::optional(strategy) : std::nullopt);
+  const tr::distribute::MultiWorkerMirroredStrategy strategy({.timeout = timeout});
+  std::optional<Trainer> trainer;
   std::string what;
   for (std::int64_t count = 0; std::cin >> what >> count;) {
-    if (what == "fit") std::cout << trainer.fit(count / parts);
+    if (what == "batch") {
+      trainer.emplace(Network{"cnn", count, samples_per_round / count},
+                      strategy.worker_count() > 1 ? std::optional(strategy) : std::nullopt);
+      std::cout << count;
+    }
+    if (what == "fit" && trainer) std::cout << trainer->fit(count);
     if (what == "reduce") std::cout << seconds_to_reduce(strategy, count);
-    if (what == "outlast") std::cout << outlast(trainer);
+    if (what == "outlast" && trainer) std::cout << outlast(*trainer);
     std::cout << '\n' << std::flush;
   }
 }
@@ -157,17 +176,7 @@ void one_worker() {
 void cluster() {
   require(usable_cores().size() >= 2, "two cores");
   const Workers two(2, own_worker());
-  heading(fmt::format("A step of the CNN, batch of {}", batch_size), "other", "two workers");
-  compare_fits("one worker", Workers(1, own_worker(), false), two);
-  // The most that this machine allows, where its cores slow each other down.
-  compare_fits("two that exchange nothing",
-               Workers(2, {"TENRILL_BENCH_HALF=1", own_worker()[0], own_worker()[1]}, false), two);
-  for (const char* setting : {"TF_ENABLE_ONEDNN_OPTS=0", "TF_ENABLE_ONEDNN_OPTS=1"}) {
-    if (!has_python()) break;
-    const char* script = TENRILL_SOURCE_DIR "/bench/cluster_worker.py";
-    const Workers python(2, {setting, TENRILL_PYTHON, "-B", script, std::to_string(batch_size)});
-    compare_fits(fmt::format("Python's two, {}", setting).c_str(), python, two);
-  }
+  for (const std::int64_t batch_size : {128, 256}) compare_at(batch_size, two);
   fmt::print("Averaging a gradient between two workers\n");
   for (std::int64_t bytes = 16; bytes <= (1 << 26); bytes *= bytes < (1 << 20) ? 16 : 4)
     fmt::print("  {:>10} bytes  {:8.3f} ms\n", bytes,

@@ -1,7 +1,7 @@
-"""One of Python's workers in the cluster benchmark: `cluster_worker.py BATCH_SIZE`.
+"""One of Python's workers in the cluster benchmark.
 
-It answers "fit SAMPLES" with the loss. The loop is a traced one of its own, which is the fastest
-that Python's strategy has.
+It is told "batch SIZE" once, and then answers "fit SAMPLES" with the loss. The loop is a traced one
+of its own, which is the fastest that Python's strategy has.
 """
 
 import sys
@@ -12,7 +12,8 @@ import tensorflow as tf
 import keras
 
 strategy = tf.distribute.MultiWorkerMirroredStrategy()
-batch_size = int(sys.argv[1])
+batch_size = int(input().split()[1])
+print(batch_size, flush=True)
 own_size = batch_size // strategy.num_replicas_in_sync
 first = strategy.cluster_resolver.task_id * own_size
 images, labels = map(tf.constant, fashion.samples())
