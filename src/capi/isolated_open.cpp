@@ -24,32 +24,14 @@
 #include "base/fail.h"
 #include "capi/binding.h"
 #include "capi/forwarding_library.h"
+#include "capi/moved_variables.h"
 
 namespace tenrill::capi {
 namespace {
 
-constexpr auto c_symbols = std::to_array({"malloc",
-                                          "calloc",
-                                          "realloc",
-                                          "reallocarray",
-                                          "free",
-                                          "posix_memalign",
-                                          "aligned_alloc",
-                                          "memalign",
-                                          "valloc",
-                                          "pvalloc",
-                                          "malloc_usable_size",
-                                          "stdin",
-                                          "stdout",
-                                          "stderr",
-                                          "environ",
-                                          "_environ",
-                                          "__environ",
-                                          "__libc_single_threaded",
-                                          "_ZSt3cin",
-                                          "_ZSt4cout",
-                                          "_ZSt4cerr",
-                                          "_ZSt4clog"});
+constexpr auto allocator_functions =
+    std::to_array({"malloc", "calloc", "realloc", "reallocarray", "free", "posix_memalign",
+                   "aligned_alloc", "memalign", "valloc", "pvalloc", "malloc_usable_size"});
 
 // The runtime's static objects are never destroyed. Otherwise a call from a static destructor, or
 // from a thread that outlives main, would corrupt the heap.
@@ -61,7 +43,8 @@ int skip_destructor_on_main_thread(void (*destroy)(void*), void* object, void* l
 }
 
 std::vector<ForwardedSymbol> program_symbols() {
-  std::vector<std::string> names(c_symbols.begin(), c_symbols.end());
+  std::vector<std::string> names = moved_variables();
+  names.insert(names.end(), allocator_functions.begin(), allocator_functions.end());
   // Every form of operator new and delete, by their mangled names.
   for (const char* base : {"_Znwm", "_Znam", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm"}) {
     for (const char* aligned : {"", "St11align_val_t"}) {

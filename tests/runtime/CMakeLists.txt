@@ -33,3 +33,5 @@ foreach(name search unusable settings)
   tenrill_python_test(runtime.${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_property(TEST runtime.${name} APPEND PROPERTY ENVIRONMENT ${environment})
 endforeach()
+
+tenrill_test(moved_variables_test SOURCES moved_variables_test.cpp LABELS core)
