@@ -33,6 +33,10 @@ function(tenrill_compile_options target)
     # g++ 12 reports an impossible overlap in `"literal" + std::string`.
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # libstdc++ 12's own stable_sort calls a function that it marks as deprecated.
+    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
+  endif()
   if(TENRILL_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()

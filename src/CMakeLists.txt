@@ -34,19 +34,28 @@ else()
 endif()
 add_library(tenrill::tenrill ALIAS tenrill)
 tenrill_compile_options(tenrill)
-set_target_properties(tenrill PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION
-                                                                    ${PROJECT_VERSION_MAJOR})
+# Options are aggregates that gain members, so C++ programs are compiled again for a new minor version.
+set_target_properties(tenrill PROPERTIES VERSION ${PROJECT_VERSION}
+                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(tenrill PUBLIC cxx_std_20)
 target_include_directories(tenrill PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tenrill PRIVATE ${library_dependencies})
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+# The command's reader of literals, which the fuzzer and the benchmarks call too.
+set(literal_sources cli/console.cpp cli/conversion.cpp cli/nested_list.cpp cli/value.cpp)
+add_library(tenrill_literals OBJECT ${literal_sources})
+tenrill_compile_options(tenrill_literals)
+target_include_directories(tenrill_literals PUBLIC ${PROJECT_SOURCE_DIR}/include
+                                                   ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tenrill_literals PUBLIC fmt::fmt)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp)
+list(REMOVE_ITEM cli_sources ${literal_sources})
 add_executable(tenrill_cli ${cli_sources})
 tenrill_compile_options(tenrill_cli)
 set_target_properties(tenrill_cli PROPERTIES OUTPUT_NAME tenrill)
-target_include_directories(tenrill_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tenrill_cli PRIVATE tenrill::tenrill fmt::fmt CLI11::CLI11
+target_link_libraries(tenrill_cli PRIVATE tenrill_literals tenrill::tenrill CLI11::CLI11
                                           nlohmann_json::nlohmann_json)
 
 file(GLOB c_sources CONFIGURE_DEPENDS c/*.cpp)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 set(reference_dir ${CMAKE_CURRENT_BINARY_DIR}/reference)
 
-add_library(test_support OBJECT support/support.cpp)
+add_library(test_support OBJECT support/support.cpp support/trials.cpp support/wrong_inputs.cpp)
 tenrill_compile_options(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                                                ${PROJECT_SOURCE_DIR}/include)
@@ -24,10 +24,22 @@ function(tenrill_test name)
   else()
     target_link_libraries(${name} PRIVATE test_support tenrill::tenrill)
   endif()
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-Misuse.*)
   list(TRANSFORM arg_REFERENCE PREPEND reference_)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" FIXTURES_REQUIRED
                                                                  "${arg_REFERENCE}")
+endfunction()
+
+# tenrill_misuse_test(PROGRAM REFERENCE)
+# The tests of such a program that are in the suite Misuse. oneDNN's kernels fail in their own ways.
+function(tenrill_misuse_test program reference)
+  foreach(setting 0 1)
+    add_test(NAME misuse.${reference}_onednn_${setting} COMMAND ${program} --gtest_filter=Misuse.*)
+    set_tests_properties(
+      misuse.${reference}_onednn_${setting}
+      PROPERTIES LABELS slow FIXTURES_REQUIRED reference_${reference}
+                 ENVIRONMENT TF_ENABLE_ONEDNN_OPTS=${setting})
+  endforeach()
 endfunction()
 
 # tenrill_python_test(NAME SCRIPT [ARGUMENT ...])

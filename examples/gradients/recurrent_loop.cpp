@@ -35,7 +35,7 @@ int main() try {
         tr::GradientTape tape;
         adam.step(tape.gradient(loss(xs), w));
       },
-      {.signature = {{tr::DType::float32, {tr::Shape::unknown, batch, 1}}}});
+      {.input_signature = {{tr::DType::float32, {tr::Shape::unknown, batch, 1}}}});
   for (int step = 0; step < 300; ++step) train(sequences(6 + step % 10));
 
   // Always answering 0 would give 1/3.

@@ -374,7 +374,7 @@ tenrill_error* tenrill_scope_end(tenrill_scope scope);
 // Models
 
 /// Loads a SavedModel, a Keras file or a frozen graph. Options: the lists of text "tags", "feeds"
-/// and "fetches", the bool "optimize", and those of `tenrill_session_new`.
+/// and "fetches", the bools "optimize" and "refuse_io", and those of `tenrill_session_new`.
 tenrill_error* tenrill_model_load(const char* path, tenrill_values options, tenrill_model** model);
 /// Loads a frozen graph from memory.
 tenrill_error* tenrill_model_from_bytes(tenrill_bytes graph_def, tenrill_values options,

@@ -53,7 +53,9 @@
 #include <tenrill/io/csv.h>
 #include <tenrill/io/events.h>
 #include <tenrill/io/example.h>
+#include <tenrill/io/files.h>
 #include <tenrill/io/graph_file.h>
+#include <tenrill/io/io_op.h>
 #include <tenrill/io/npy.h>
 #include <tenrill/io/saved_model.h>
 #include <tenrill/keras/custom.h>
@@ -98,7 +100,6 @@
 #include <tenrill/ops/convolution.h>
 #include <tenrill/ops/creation.h>
 #include <tenrill/ops/fft.h>
-#include <tenrill/ops/files.h>
 #include <tenrill/ops/gather.h>
 #include <tenrill/ops/image.h>
 #include <tenrill/ops/join.h>

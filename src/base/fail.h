@@ -5,6 +5,8 @@
 #include <tenrill/base/error.h>
 #include <tenrill/base/shape.h>
 
+#include <new>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,17 +25,31 @@ template <class... Args>
   fail(ErrorCode::invalid_argument, format, std::forward<Args>(args)...);
 }
 
-/// Runs `work`, and puts "context: " in front of the message of any Error from it. `context` is
-/// text, or a function that makes the text only when it is needed.
+/// In a handler: throws its exception again, an Error with "context: " in front of its message. The
+/// input decides how much is allocated, so running out of memory becomes an Error too.
+[[noreturn]] inline void rethrow_in(std::string_view context) {
+  try {
+    throw;
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", context, error.what());
+  } catch (const std::bad_alloc&) {
+    fail(ErrorCode::resource_exhausted, "{}: out of memory", context);
+  } catch (const std::length_error&) {
+    fail(ErrorCode::resource_exhausted, "{}: it needs more memory than can be addressed", context);
+  }
+}
+
+/// Runs `work`, with `rethrow_in` for its failures. `context` is text, or a function that makes the
+/// text only when it is needed.
 template <class Context, class Work>
 decltype(auto) with_context(const Context& context, Work&& work) {
   try {
     return std::forward<Work>(work)();
-  } catch (const Error& error) {
+  } catch (const std::exception&) {
     if constexpr (std::is_invocable_v<Context>) {
-      fail(error.code(), "{}: {}", context(), error.what());
+      rethrow_in(context());
     } else {
-      fail(error.code(), "{}: {}", context, error.what());
+      rethrow_in(context);
     }
   }
 }

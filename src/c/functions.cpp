@@ -38,7 +38,7 @@ JitOptions jit_options(tenrill_values values) {
   if (dtypes.size() != shapes.size())
     fail("there are {} dtypes and {} shapes", dtypes.size(), shapes.size());
   for (std::size_t i = 0; i < dtypes.size(); ++i)
-    options.signature.push_back({dtypes[i], shapes[i]});
+    options.input_signature.push_back({dtypes[i], shapes[i]});
   return options;
 }
 

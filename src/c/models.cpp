@@ -38,6 +38,7 @@ ModelOptions model_options(tenrill_values values) {
   given.option("feeds", options.feeds);
   given.option("fetches", options.fetches);
   given.option("optimize", options.optimize);
+  given.option("refuse_io", options.refuse_io);
   options.session = session_options(given);
   given.finish();
   return options;

@@ -1,7 +1,9 @@
 #include "capi/host_tensor.h"
 
+#include <sys/mman.h>
 #include <tenrill/base/limits.h>
 
+#include <atomic>
 #include <new>
 
 #include "base/fail.h"
@@ -36,10 +38,23 @@ void release_strings(void* data, std::size_t size, void* /*argument*/) {
   ::operator delete(data, std::align_val_t{tensor_alignment});
 }
 
+// oneDNN's allocator waits ten seconds before it gives up, so the system is asked first. That
+// allocator also keeps what was freed, and may have room for a size that it has given before.
+bool may_have_room_for(std::size_t bytes) {
+  static std::atomic<std::size_t> largest_so_far = std::size_t{1} << 28;
+  if (bytes <= largest_so_far) return true;
+  void* trial = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (trial == MAP_FAILED) return false;
+  ::munmap(trial, bytes);
+  largest_so_far = bytes;
+  return true;
+}
+
 }  // namespace
 
 HostTensor HostTensor::allocate(DType dtype, const Shape& shape) {
   const std::size_t bytes = checked_byte_size(dtype, shape);
+  if (!may_have_room_for(bytes)) fail_to_allocate(bytes, dtype, shape);
   HostTensor tensor(
       api().TF_AllocateTensor(supported(dtype), shape.begin(), rank_of(shape), bytes));
   if (!tensor || (bytes > 0 && tensor.data() == nullptr)) fail_to_allocate(bytes, dtype, shape);

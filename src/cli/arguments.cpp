@@ -109,18 +109,27 @@ void add_session_options(CLI::App& app, SessionOptions& session) {
   add_value(app, "--timeout", "SECONDS", set_timeout, "Cancel a call that takes longer");
 }
 
+CLI::Option* add_tags(CLI::App& app, std::vector<std::string>& tags) {
+  return add_repeated(app, "--tags", "A,B", tags, "Which graph of a SavedModel (default: serve)")
+      ->delimiter(',');
+}
+
+void add_refuse_io(CLI::App& app, ModelArguments& model) {
+  app.add_flag("--refuse-io", model.refuse_io, "Refuse a model that touches files or the network");
+}
+
 void add_model_options(CLI::App& app, ModelArguments& model, InputArguments& inputs) {
   app.add_option("MODEL", model.path, model_help)->type_name("")->required();
   CLI::Option* signature = add_optional(app, "--signature", "NAME", model.signature,
                                         "The signature to call (default: serving_default)");
-  add_repeated(app, "--tags", "A,B", model.tags, "Which graph of a SavedModel (default: serve)")
-      ->delimiter(',');
+  add_tags(app, model.tags);
   add_optional(app, "--inputs", "FILE.npz", inputs.archive, "Inputs from a file, by name");
   add_repeated(app, "--input", "[NAME=]VALUE", inputs.values,
                "One input; repeatable, and overrides --inputs");
   add_repeated(app, "--fetch", "TENSOR", model.fetches, "A graph tensor to compute; repeatable")
       ->excludes(signature);
   add_session_options(app, model.session);
+  add_refuse_io(app, model);
 }
 
 void add_call_options(CLI::App& app, ModelArguments& model, InputArguments& inputs) {
@@ -134,16 +143,12 @@ void add_call_options(CLI::App& app, ModelArguments& model, InputArguments& inpu
 CLI::App* add_inspect(CLI::App& parent, InspectCommand& command) {
   CLI::App* app =
       parent.add_subcommand("inspect", "Show what a model takes and gives, and C++ that calls it");
-  app->add_option("PATH", command.path, model_help)->type_name("")->required();
+  app->add_option("MODEL", command.path, model_help)->type_name("")->required();
   CLI::Option* json = app->add_flag("--json", command.json, "Print JSON");
   CLI::Option* graph =
       app->add_flag("--graph", command.graph, "Print the graph in Graphviz's DOT language")
           ->excludes(json);
-  app->add_option("--tags", command.tags, "With --graph, which graph of a SavedModel")
-      ->type_name("T,...")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->needs(graph);
+  add_tags(*app, command.tags)->needs(graph);
   return app;
 }
 
@@ -198,9 +203,8 @@ CLI::App* add_convert(CLI::App& parent, ConvertCommand& command) {
       ->required();
   add_optional(*app, "--signature", "NAME", command.model.signature,
                "The signature to freeze (default: serving_default)");
-  add_repeated(*app, "--tags", "A,B", command.model.tags,
-               "Which graph of a SavedModel (default: serve)")
-      ->delimiter(',');
+  add_tags(*app, command.model.tags);
+  add_refuse_io(*app, command.model);
   return app->footer(convert_footer);
 }
 
@@ -226,6 +230,23 @@ std::string with_pointer_to_help(const CLI::App& app, const CLI::ParseError& err
                      chosen.empty() ? "" : chosen[0]->get_name() + " ");
 }
 
+// For the scripts in packaging/completions: a line for each word, with a tab before its help.
+std::string completions(const CLI::App& app, std::string_view command) {
+  std::string lines;
+  const CLI::App* chosen = command.empty() ? &app : nullptr;
+  for (const CLI::App* each : app.get_subcommands({})) {
+    if (command.empty())
+      lines += fmt::format("{}\t{}\n", each->get_name(), each->get_description());
+    if (each->get_name() == command) chosen = each;
+  }
+  if (chosen == nullptr) return lines;
+  for (const CLI::Option* option : chosen->get_options()) {
+    for (const std::string& name : option->get_lnames())
+      lines += fmt::format("--{}\t{}\n", name, option->get_description());
+  }
+  return lines;
+}
+
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
@@ -247,6 +268,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   const CLI::App* convert_app = add_convert(app, convert);
   const CLI::App* launch_app = add_launch(app, launch);
   app.footer(main_footer);  // last, or the commands would inherit it
+  if (argc > 1 && std::string_view(argv[1]) == "__complete")
+    return HelpCommand{completions(app, argc > 2 ? argv[2] : "")};
   // The program's arguments are its own, whatever they look like.
   const std::span words(argv, static_cast<std::size_t>(argc));
   const bool launches = argc > 1 && std::string_view(argv[1]) == "launch";

@@ -21,6 +21,7 @@ struct ModelArguments {
   std::vector<std::string> targets;
   SessionOptions session;
   bool as_saved = false;
+  bool refuse_io = false;
 };
 
 /// What to call it with.
@@ -29,6 +30,7 @@ struct InputArguments {
   std::vector<std::string> values;     ///< Each `--input`, as typed.
 };
 
+/// Also the answer to a shell that asks what can come next.
 struct HelpCommand {
   std::string text;
 };

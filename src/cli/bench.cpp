@@ -107,11 +107,11 @@ Measurements measure(const BenchCommand& command) {
 std::string to_text(const std::vector<OpTime>& ops) {
   if (ops.empty()) return "";
   double total = 0;
-  for (const OpTime& op : ops) total += op.total_us;
+  for (const OpTime& op : ops) total += microseconds_in(op);
   std::string text = fmt::format("\n{:<40}{:>7}{:>12}{:>8}\n", "op", "count", "us", "share");
   for (const OpTime& op : ops) {
-    text += fmt::format("{:<40}{:>7}{:>12.1f}{:>7.1f}%\n", escaped(op.op), op.count, op.total_us,
-                        100 * op.total_us / total);
+    text += fmt::format("{:<40}{:>7}{:>12.1f}{:>7.1f}%\n", escaped(op.op), op.count,
+                        microseconds_in(op), 100 * microseconds_in(op) / total);
   }
   return text;
 }

@@ -7,7 +7,8 @@
 namespace tenrill::cli {
 
 Model load_model(const ModelArguments& arguments) {
-  ModelOptions options{.tags = arguments.tags, .session = arguments.session};
+  ModelOptions options{
+      .tags = arguments.tags, .session = arguments.session, .refuse_io = arguments.refuse_io};
   // Targets run in the graph as it was saved.
   options.optimize = !arguments.as_saved && arguments.targets.empty();
   // Fetches narrow the default signature to the inputs that they need, which targets may exceed.

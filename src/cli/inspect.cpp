@@ -65,6 +65,20 @@ std::string saved_graph_text(const GraphInfo& graph, bool has_tags) {
   return text;
 }
 
+std::string io_text(const std::vector<IoOp>& ops) {
+  if (ops.empty()) return "\nOps that touch files or the network: none\n";
+  std::vector<Row> rows;
+  rows.reserve(ops.size());
+  for (const auto& [op, kind, node, count] : ops) {
+    std::string what(to_string(kind));
+    std::ranges::replace(what, '_', ' ');
+    rows.push_back({"", escaped(op),
+                    fmt::format("{}, at \"{}\"{}", what, escaped(node),
+                                count > 1 ? fmt::format(" and {} more", count - 1) : "")});
+  }
+  return "\nOps that touch files or the network, which --refuse-io refuses:\n" + table(rows);
+}
+
 std::string variables_text(const std::vector<VariableInfo>& variables) {
   constexpr std::size_t most_shown = 40;
   if (variables.empty()) return "\nVariables: none\n";
@@ -89,6 +103,7 @@ std::string model_text(const ModelInfo& model, const std::string& program) {
   for (const GraphInfo& graph : model.graphs) {
     text += is_frozen ? frozen_graph_text(graph)
                       : saved_graph_text(graph, model.format == ModelFormat::saved_model);
+    text += io_text(graph.io_ops);
   }
   return text + variables_text(model.variables) + "\nTo call it from C++:\n\n" + program;
 }

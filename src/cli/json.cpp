@@ -42,11 +42,16 @@ Json signature_json(const SignatureInfo& signature) {
           {"outputs", array_of(signature.outputs, output_json)}};
 }
 
+Json io_json(const IoOp& io) {
+  return {{"op", io.op}, {"kind", to_string(io.kind)}, {"node", io.node}, {"count", io.count}};
+}
+
 Json graph_json(const GraphInfo& graph) {
   return {{"tags", graph.tags},
           {"tensorflow_version", graph.tensorflow_version},
           {"signatures", array_of(graph.signatures, signature_json)},
-          {"targets", graph.targets}};
+          {"targets", graph.targets},
+          {"io_ops", array_of(graph.io_ops, io_json)}};
 }
 
 Json variable_json(const VariableInfo& variable) {
@@ -62,7 +67,7 @@ Json tensor_json(const TensorMap::value_type& named) {
 double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
 
 Json op_json(const OpTime& op) {
-  return {{"op", op.op}, {"count", op.count}, {"total_us", to_thousandths(op.total_us)}};
+  return {{"op", op.op}, {"count", op.count}, {"total_us", to_thousandths(microseconds_in(op))}};
 }
 
 // Names and paths are bytes, and JSON has no way to hold those that are not UTF-8.

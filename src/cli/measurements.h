@@ -25,4 +25,8 @@ struct Measurements {
   std::vector<OpTime> ops;               ///< With --profile.
 };
 
+inline double microseconds_in(const OpTime& op) {
+  return std::chrono::duration<double, std::micro>(op.total).count();
+}
+
 }  // namespace tenrill::cli

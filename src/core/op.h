@@ -46,6 +46,7 @@ struct Op {
   /// Whether its kernel holds state, which clearing the kernel cache would lose.
   bool has_seed;
   bool has_shared_name;
+  bool adds_axis;    ///< Its kernel aborts if that is one too many.
   bool has_detours;  ///< See detour.h.
   Effect effect;     ///< Without that of the functions in its attributes.
   Control control;

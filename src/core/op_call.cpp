@@ -11,16 +11,30 @@
 namespace tenrill {
 namespace {
 
+bool is_vast_and_empty(const Shape& shape) {
+  if (std::ranges::find(shape, 0) == shape.end()) return false;
+  double extent = 1;
+  for (const std::int64_t size : shape)
+    extent *= static_cast<double>(std::max<std::int64_t>(size, 1));
+  return extent > limits::max_empty_extent;
+}
+
 void check_input(const proto::ArgDef& arg, const Operand& input) {
   if (input.is_list() != is_list(arg)) {
     fail("input \"{}\" takes {}", arg.name, is_list(arg) ? "a list of tensors" : "one tensor");
   }
-  if (!std::ranges::all_of(input.tensors(), &Tensor::defined)) {
-    fail("input \"{}\" is an undefined Tensor", arg.name);
+  for (const Tensor& tensor : input.tensors()) {
+    if (!tensor.defined()) fail("input \"{}\" is an undefined Tensor", arg.name);
+    if (is_vast_and_empty(tensor.shape())) {
+      fail("input \"{}\" is {}; the other sizes of an empty tensor can multiply to at most {}",
+           arg.name, describe(tensor.dtype(), tensor.shape()), limits::max_empty_extent);
+    }
   }
 }
 
 void check_ranks(const Op& op, std::span<const Operand> inputs) {
+  if (op.adds_axis && inputs[0].tensors()[0].shape().dims().size() >= limits::max_rank)
+    fail("the result would have more than {} axes", limits::max_rank);
   for (std::size_t i = 0; i < std::min(inputs.size(), op.ranks.size()); ++i) {
     const Tensor& input = inputs[i].tensors()[0];
     if (input.shape().has_rank() && std::cmp_not_equal(input.rank(), op.ranks[i])) {

@@ -78,6 +78,7 @@ Op::Op(proto::OpDef definition)
       ranks(required_ranks(def.name)),
       has_seed(def.is_stateful && find_attribute("seed2") != nullptr),
       has_shared_name(find_attribute("shared_name") != nullptr),
+      adds_axis(def.name == "ExpandDims" || def.name == "OneHot" || def.name == "Pack"),
       has_detours(can_need_detour(def.name)),
       effect(own_effect(def)),
       control(control_of(def.name)) {
@@ -92,10 +93,10 @@ const proto::AttrDef* Op::find_attribute(std::string_view name) const {
 }
 
 const Op* find_op(std::string_view type) {
-  auto& known = workspace().ops;
-  if (const auto found = known.find(type); found != known.end()) return found->second;
+  auto& seen = workspace().ops;
+  if (const auto found = seen.find(type); found != seen.end()) return found->second;
   const Op* op = look_up(std::string(type));
-  if (op != nullptr) known.emplace(op->def.name, op);
+  if (op != nullptr) seen.emplace(op->def.name, op);
   return op;
 }
 

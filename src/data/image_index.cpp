@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <random>
+#include <utility>
 
 #include "base/fail.h"
 #include "io/files.h"
@@ -98,7 +99,9 @@ ImageIndex index_images(const std::filesystem::path& folder, const ImageFolderOp
       fail("a validation_split of {} leaves none of {} files for validation",
            options.validation_split, files.size());
     }
-    shuffle_as_numpy(files, options.split_seed);
+    if (!std::in_range<std::uint32_t>(options.split_seed))
+      fail("split_seed is {}; expected 0 to 2^32 - 1, as in Keras", options.split_seed);
+    shuffle_as_numpy(files, static_cast<std::uint32_t>(options.split_seed));
     index.validation.assign(files.end() - count, files.end());
     files.erase(files.end() - count, files.end());
   }

@@ -38,7 +38,7 @@ struct TFRecordWriter::State {
 
 TFRecordWriter::TFRecordWriter(const std::filesystem::path& path, const TFRecordOptions& options)
     : state_(io::file_call("data::TFRecordWriter", path,
-                           [&] { return std::make_unique<State>(path, options.gzip); })) {}
+                           [&] { return std::make_unique<State>(path, options.compress); })) {}
 
 TFRecordWriter::TFRecordWriter(TFRecordWriter&& other) noexcept = default;
 

@@ -14,7 +14,7 @@ namespace {
 using Json = nlohmann::json;
 
 Json json_of(std::string_view text) {
-  static constexpr int deepest = 64;
+  static constexpr int deepest = limits::max_tf_config_depth;
   const auto check_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
     if (depth > deepest) fail("its brackets nest more than {} deep", deepest);
     return true;

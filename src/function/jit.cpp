@@ -79,8 +79,9 @@ Trace make_trace(const JitOptions& options, const Leaves& arguments, const Body&
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Tensor& given = arguments.tensors[i];
     if (!given.defined()) continue;
-    inputs[i] = body.argument(
-        given.dtype(), options.signature.empty() ? given.shape() : options.signature[i].shape);
+    inputs[i] = body.argument(given.dtype(), options.input_signature.empty()
+                                                 ? given.shape()
+                                                 : options.input_signature[i].shape);
   }
   Traces::Result result;
   const std::vector<Tensor> outputs = body.trace([&] {
@@ -165,7 +166,7 @@ Traces::~Traces() = default;
 std::size_t Traces::count() const { return state_->count; }
 
 Traces::Result Traces::call(Leaves arguments, const Body& body) {
-  const std::vector<TensorSpec>& signature = state_->options.signature;
+  const std::vector<TensorSpec>& signature = state_->options.input_signature;
   if (signature.empty()) {
     note_dtypes_and_shapes(arguments);
   } else {

@@ -1,6 +1,7 @@
 #include "io/csv_layout.h"
 
 #include <algorithm>
+#include <exception>
 #include <map>
 #include <set>
 
@@ -13,6 +14,9 @@ namespace {
 constexpr std::size_t rows_for_layout = 200;
 constexpr std::size_t rows_for_dtypes = 1000;
 
+// No delimiter would help, and finding that out takes long.
+bool is_line_too_long(const Error& error) { return error.code() == ErrorCode::resource_exhausted; }
+
 // An error after the first row ends the sample. Reading the data reports it, in its turn.
 std::vector<CsvRow> sample_rows(CsvRecords records, std::size_t most) {
   constexpr std::size_t most_bytes = std::size_t{1} << 23;
@@ -24,8 +28,8 @@ std::vector<CsvRow> sample_rows(CsvRecords records, std::size_t most) {
       for (const CsvCell& cell : row) bytes += sizeof cell + cell.text.size();
       rows.push_back(row);
     }
-  } catch (const Error&) {
-    if (rows.empty()) throw;
+  } catch (const Error& error) {
+    if (rows.empty() || is_line_too_long(error)) throw;
   }
   return rows;
 }
@@ -61,12 +65,14 @@ std::vector<CsvReading> csv_readings(const std::filesystem::path& path, const Cs
   }
   if (options.delimiter) delimiters = *options.delimiter;
   std::vector<CsvReading> readings;
+  std::exception_ptr refusal;
   for (const char delimiter : delimiters) {
     CsvReading reading{delimiter, {}};
     try {
       reading.rows = sample_rows({path, delimiter, skip, true}, rows_for_layout);
-    } catch (const Error&) {
-      if (delimiter == delimiters.back() && readings.empty()) throw;
+    } catch (const Error& error) {
+      if (is_line_too_long(error)) throw;
+      refusal = std::current_exception();
       continue;
     }
     std::tie(reading.width, reading.agreeing_rows) =
@@ -78,6 +84,9 @@ std::vector<CsvReading> csv_readings(const std::filesystem::path& path, const Cs
   std::ranges::stable_sort(readings, std::greater(), [](const CsvReading& reading) {
     return std::pair(reading.agreeing_rows, reading.agreeing_rows == 0 && reading.delimiter == ',');
   });
+  // A row with too many cells must not pass for one cell under another delimiter.
+  if (refusal && (readings.empty() || readings.front().agreeing_rows == 0))
+    std::rethrow_exception(refusal);
   return readings;
 }
 

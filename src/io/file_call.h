@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <new>
 #include <string_view>
 #include <utility>
 
@@ -10,21 +9,17 @@
 
 namespace tenrill::io {
 
-/// Runs the body of a public function, and puts `call` in front of its errors. A file decides how
-/// much is allocated, so running out of memory is an Error too, as is a `filesystem_error`.
+/// Runs the body of a public function, and puts `call` in front of its errors. A `filesystem_error`
+/// becomes an Error too.
 template <class Work>
 decltype(auto) file_call(std::string_view call, Work&& work) {
-  try {
-    return with_context(call, [&]() -> decltype(auto) {
-      try {
-        return std::forward<Work>(work)();
-      } catch (const std::filesystem::filesystem_error& error) {
-        fail_with_errno(error.code().value(), fmt::format("use \"{}\"", error.path1().string()));
-      }
-    });
-  } catch (const std::bad_alloc&) {
-    fail(ErrorCode::resource_exhausted, "{}: out of memory", call);
-  }
+  return with_context(call, [&]() -> decltype(auto) {
+    try {
+      return std::forward<Work>(work)();
+    } catch (const std::filesystem::filesystem_error& error) {
+      fail_with_errno(error.code().value(), fmt::format("use \"{}\"", error.path1().string()));
+    }
+  });
 }
 
 /// As above, for the call `function("path")`.

@@ -39,6 +39,8 @@ void read_variables(const SessionState& session, const proto::SaverDef& saver,
   }
 }
 
+}  // namespace
+
 // Its place has moved twice.
 std::string init_op_of(const proto::MetaGraphDef& graph) {
   constexpr std::string_view key = "__saved_model_init_op";
@@ -54,8 +56,6 @@ std::string init_op_of(const proto::MetaGraphDef& graph) {
   }
   return "";
 }
-
-}  // namespace
 
 bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphDef& definition) {
   return !meta_graph.saver_def.restore_op_name.empty() &&

@@ -23,6 +23,9 @@ struct Restore {
   std::vector<Asset> assets = {};
 };
 
+/// The operation that fills a graph's tables; empty if it has none.
+std::string init_op_of(const proto::MetaGraphDef& graph);
+
 /// Whether the graph is unusable without a checkpoint.
 bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphDef& definition);
 

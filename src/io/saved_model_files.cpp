@@ -1,5 +1,7 @@
 #include "io/saved_model_files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -59,7 +61,7 @@ bool has_variables(const fs::path& model_folder) {
   return fs::exists(model_folder / "variables/variables.index", ignored);
 }
 
-std::vector<Asset> find_assets(const fs::path& model_folder, const proto::MetaGraphDef& graph) {
+std::vector<proto::AssetFileDef> asset_files_of(const proto::MetaGraphDef& graph) {
   std::vector<proto::AssetFileDef> files = graph.asset_file_def;
   // Where TensorFlow 1 lists them.
   const auto collection = graph.collection_def.find("saved_model_assets");
@@ -68,9 +70,15 @@ std::vector<Asset> find_assets(const fs::path& model_folder, const proto::MetaGr
       files.push_back(proto::parse<proto::AssetFileDef>(any.value));
     }
   }
+  return files;
+}
+
+std::vector<Asset> find_assets(const fs::path& model_folder, const proto::MetaGraphDef& graph) {
   std::vector<Asset> assets;
-  for (const proto::AssetFileDef& file : files) {
+  for (const proto::AssetFileDef& file : asset_files_of(graph)) {
     const fs::path name = "assets" / fs::path(file.filename).relative_path();
+    if (std::ranges::count(name, fs::path("..")) > 0)
+      fail(ErrorCode::permission_denied, "the asset {:?} points outside assets/", file.filename);
     require_real_file(model_folder, name);
     assets.push_back({file.tensor_info.name, model_folder / name});
   }

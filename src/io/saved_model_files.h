@@ -22,7 +22,10 @@ struct Asset {
   std::filesystem::path path;
 };
 
-/// The graph's assets. Throws if one is missing or is a Git LFS pointer.
+/// The assets as the graph lists them.
+std::vector<proto::AssetFileDef> asset_files_of(const proto::MetaGraphDef& graph);
+
+/// The graph's assets. Throws if one is missing, is a Git LFS pointer or is outside the folder.
 std::vector<Asset> find_assets(const std::filesystem::path& model_folder,
                                const proto::MetaGraphDef& graph);
 

@@ -12,6 +12,7 @@
 #include "base/natural_order.h"
 #include "graph/access.h"
 #include "graph/function_state.h"
+#include "io/io_ops.h"
 #include "io/model_file.h"
 #include "io/restore.h"
 #include "proto/object_graph.h"
@@ -167,12 +168,13 @@ void require_no_hidden_state(const FunctionState& function) {
 
 SignatureFunction load_signature(const std::filesystem::path& folder,
                                  const std::vector<std::string>& tags, const std::string& signature,
-                                 const std::vector<std::string>& outputs) {
+                                 const std::vector<std::string>& outputs, bool refuses_io) {
   const ModelFile file = read_model_file(folder);
   if (!file.saved_model) fail("it is a frozen graph, which has no variables to train");
   const proto::MetaGraphDef& meta_graph = choose_graph(*file.saved_model, tags);
   const proto::SignatureDef& declared = choose_signature(meta_graph, signature);
   proto::GraphDef definition = parse_graph_def(meta_graph.graph_def);
+  if (refuses_io) refuse_io(io_ops_in(definition, meta_graph));
   const Restore restore = restore_of(file.path.parent_path(), meta_graph, definition);
   const auto described = described_variables(meta_graph, definition);
   const std::string prefix = rename_functions(definition);

@@ -17,6 +17,6 @@ struct SignatureFunction {
 /// An empty `signature` is the default one, and empty `outputs` are all of them.
 SignatureFunction load_signature(const std::filesystem::path& folder,
                                  const std::vector<std::string>& tags, const std::string& signature,
-                                 const std::vector<std::string>& outputs);
+                                 const std::vector<std::string>& outputs, bool refuses_io);
 
 }  // namespace tenrill::io

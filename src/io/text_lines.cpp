@@ -38,7 +38,8 @@ bool TextLines::read(std::string& line) {
     const auto length = static_cast<std::size_t>(
         std::ranges::find_if(bytes, [](char c) { return c == '\n' || c == '\r'; }) - bytes.begin());
     if (line.size() + length > limits::max_line_bytes) {
-      fail("line {} is longer than {} bytes", number_, limits::max_line_bytes);
+      fail(ErrorCode::resource_exhausted, "line {} is longer than {} bytes", number_,
+           limits::max_line_bytes);
     }
     line += bytes.substr(0, length);
     stream_.skip(length);

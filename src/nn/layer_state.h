@@ -17,7 +17,7 @@ struct Weight {
     trained,    ///< Unless the layer is frozen.
     untrained,  ///< Such as a moving mean.
     hidden,     ///< Not among Keras's weights, but in a checkpoint.
-    recurrent,  ///< Hidden, and zeroed by `reset_states`.
+    recurrent,  ///< Hidden, and zeroed by `reset_state`.
   };
 
   std::string name;

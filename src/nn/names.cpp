@@ -38,7 +38,8 @@ const Blueprint& identified(const Layer& layer) {
   LayerState& state = LayerAccess::state(layer);
   const std::scoped_lock lock(state.noting);
   Blueprint& blueprint = state.blueprint;
-  if (blueprint.kind.empty()) blueprint.kind = class_name(typeid(LayerAccess::object(layer)));
+  const Layer& object = LayerAccess::object(layer);
+  if (blueprint.kind.empty()) blueprint.kind = class_name(typeid(object));
   if (blueprint.name.empty()) blueprint.name = fresh_name(blueprint.kind);
   return blueprint;
 }

@@ -164,7 +164,7 @@ std::vector<Tensor> Layer::losses() const {
   return losses;
 }
 
-void Layer::reset_states() const {
+void Layer::reset_state() const {
   for_each_layer(*this, [](const LayerState& state, const std::string& /*path*/) {
     for (const Weight& weight : state.weights) {
       if (weight.role == Weight::Role::recurrent) weight.variable.assign(0);

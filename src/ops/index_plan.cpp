@@ -1,5 +1,6 @@
 #include "ops/index_plan.h"
 
+#include <tenrill/base/limits.h>
 #include <tenrill/ops/reshape.h>
 #include <tenrill/ops/sort.h>
 
@@ -69,7 +70,7 @@ struct detail::IndexAccess {
 
   // Returns the entry's bit in the masks.
   std::int64_t entry(std::int64_t begin, std::int64_t end, std::int64_t step) {
-    constexpr std::size_t most = 31;
+    constexpr std::size_t most = limits::max_index_axes;
     Strided& strided = result.strided;
     if (strided.begin.size() == most) fail("an index can span up to {} axes", most);
     strided.begin.push_back(begin);

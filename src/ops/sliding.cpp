@@ -1,14 +1,11 @@
 #include "ops/sliding.h"
 
+#include <tenrill/base/limits.h>
+
 #include "ops/along.h"
 
 namespace tenrill::ops {
-namespace {
-
-// Far above any real use, and low enough that the kernels' sums of them fit an int.
-constexpr std::int64_t largest_size = std::int64_t{1} << 28;
-
-}  // namespace
+namespace {}  // namespace
 
 Ints per_axis(const char* name, const SpatialSizes& given, std::size_t count,
               const Ints& otherwise) {
@@ -19,8 +16,8 @@ Ints per_axis(const char* name, const SpatialSizes& given, std::size_t count,
          values.size(), name, count);
   }
   for (const std::int64_t value : values) {
-    if (value < 1 || value > largest_size) {
-      fail("got {} for {}; expected 1 to {}", value, name, largest_size);
+    if (value < 1 || value > limits::max_window_size) {
+      fail("got {} for {}; expected 1 to {}", value, name, limits::max_window_size);
     }
   }
   return values;
@@ -36,8 +33,8 @@ Margins::Margins(const SpatialPadding& given, std::size_t count)
     fail("got padding for {} axes; expected it for the {} spatial ones", counts_.size(), count);
   }
   for (const auto& [before, after] : counts_) {
-    if (std::min(before, after) < 0 || std::max(before, after) > largest_size) {
-      fail("got padding of {} and {}; expected 0 to {}", before, after, largest_size);
+    if (std::min(before, after) < 0 || std::max(before, after) > limits::max_window_size) {
+      fail("got padding of {} and {}; expected 0 to {}", before, after, limits::max_window_size);
     }
   }
 }

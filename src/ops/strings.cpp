@@ -1,3 +1,4 @@
+#include <tenrill/base/limits.h>
 #include <tenrill/core/literal.h>
 #include <tenrill/ops/operators.h>
 #include <tenrill/ops/reduce.h>
@@ -151,8 +152,9 @@ Tensor as_string(const Tensor& x, const FormatOptions& options) {
     if (options.fill != ' ' && options.fill != '0') {
       fail("got the fill '{}'; expected a space or '0'", options.fill);
     }
-    if (options.precision.value_or(0) < 0 || options.width.value_or(0) < 0) {
-      fail("the precision and the width must be 0 or more");
+    for (const std::int64_t digits : {options.precision.value_or(0), options.width.value_or(0)}) {
+      if (digits < 0 || digits > limits::max_number_width)
+        fail("the precision and the width must be 0 or more, up to {}", limits::max_number_width);
     }
     require(!options.width || x.dtype() != DType::boolean, x, "numbers, to pad to a width");
     return run("AsString", {x},

@@ -6,6 +6,7 @@
 #include "base/natural_order.h"
 #include "graph/endpoints.h"
 #include "io/checkpoint.h"
+#include "io/io_ops.h"
 #include "io/model_file.h"
 #include "io/restore.h"
 #include "io/saved_model_files.h"
@@ -42,7 +43,8 @@ ModelInfo inspect_saved_model(const fs::path& folder, const proto::SavedModel& s
     has_checkpoint = has_checkpoint || io::needs_checkpoint(graph, definition);
     info.graphs.push_back({.tags = graph.meta_info_def.tags,
                            .tensorflow_version = graph.meta_info_def.tensorflow_version,
-                           .signatures = declared_signatures(graph, definition)});
+                           .signatures = declared_signatures(graph, definition),
+                           .io_ops = io::io_ops_in(definition, graph)});
   }
   if (has_checkpoint) {
     const io::CheckpointPrefix prefix(io::find_variables(folder));
@@ -60,7 +62,8 @@ ModelInfo inspect_frozen_graph(const fs::path& path, std::string_view graph_def)
   const GraphState graph(graph_def, definition);
   ModelInfo info{ModelFormat::frozen_graph, path, size_of_file(path), {}, {}};
   info.graphs.push_back({.signatures = {graph_signature(graph, definition, {}, {})},
-                         .targets = find_sinks(definition).targets});
+                         .targets = find_sinks(definition).targets,
+                         .io_ops = io::io_ops_in(definition)});
   for (const proto::NodeDef& node : definition.node) {
     if (!is_variable(node)) continue;
     // The import has checked that both attributes are there.
@@ -76,7 +79,7 @@ ModelInfo inspect_keras_file(const fs::path& path) {
   ModelInfo info{ModelFormat::keras,
                  fs::absolute(path),
                  fs::is_directory(path) ? size_of_folder(path) : size_of_file(path),
-                 {{.signatures = signatures_of(contents)}},
+                 {{.signatures = signatures_of(contents), .io_ops = io::io_ops_in(contents.graph)}},
                  {}};
   for (const auto& [name, variable] : contents.state)
     info.variables.push_back(

@@ -89,12 +89,13 @@ std::string to_json(const Settings& settings) {
 }
 
 void Profile::save_chrome_trace(const std::filesystem::path& path) const {
+  constexpr std::chrono::duration<double, std::micro> microsecond(1);
   Json list = Json::array();
   for (const ProfileEvent& event : events) {
     list.push_back({{"name", event.op},
                     {"ph", "X"},
-                    {"ts", event.start_us},
-                    {"dur", event.duration_us},
+                    {"ts", event.start / microsecond},
+                    {"dur", event.duration / microsecond},
                     {"pid", 0},
                     {"tid", event.thread},
                     {"args", {{"node", event.node}}}});

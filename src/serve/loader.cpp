@@ -11,6 +11,7 @@
 #include "core/tensor_state.h"
 #include "graph/endpoints.h"
 #include "io/export/export.h"
+#include "io/io_ops.h"
 #include "io/model_file.h"
 #include "keras/load.h"
 #include "serve/restore.h"
@@ -120,6 +121,7 @@ void fold_if_large(io::SavedModelContents& contents, const ModelOptions& options
 LoadedModel load_frozen_graph(std::string graph_def, const ModelOptions& options) {
   if (!options.tags.empty()) fail("it is a frozen graph, which has no tags");
   const proto::GraphDef definition = io::parse_graph_def(graph_def);
+  if (options.refuse_io) io::refuse_io(io::io_ops_in(definition));
   Source source{.graph_def = std::move(graph_def), .options = options.session};
   source.signatures = {own_signature(source, definition, options)};
   return start(std::move(source), definition, {},
@@ -141,6 +143,7 @@ LoadedModel load_keras_file(const std::filesystem::path& path, const ModelOption
   if (!options.tags.empty() || !options.feeds.empty() || !options.fetches.empty())
     fail("it is a Keras file, which has no tags, feeds or fetches");
   io::SavedModelContents contents = keras_file_as_export(path);
+  if (options.refuse_io) io::refuse_io(io::io_ops_in(contents.graph));
   if (options.optimize) fold_if_large(contents, options);
   const io::Restore restore = io::restore_from_memory(contents);
   return start(source_of(contents, options), contents.graph, restore,
@@ -153,6 +156,7 @@ LoadedModel load_saved_model(const std::filesystem::path& folder,
   if (!own_default && !options.feeds.empty()) fail("the options name feeds but no fetches");
   const proto::MetaGraphDef& graph = io::choose_graph(saved_model, options.tags);
   const proto::GraphDef definition = io::parse_graph_def(graph.graph_def);
+  if (options.refuse_io) io::refuse_io(io::io_ops_in(definition, graph, options.fetches));
   const io::Restore restore = io::restore_of(folder, graph, definition);
   Source source{.graph_def = graph.graph_def,
                 .signatures = declared_signatures(graph, definition),

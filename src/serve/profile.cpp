@@ -18,7 +18,6 @@ std::string op_in(const proto::NodeExecStats& stats) {
 }
 
 Profile profile_of(const proto::RunMetadata& metadata) {
-  constexpr double nanos_in_a_micro = 1e3;
   std::vector<const proto::NodeExecStats*> all;
   for (const proto::DeviceStepStats& device : metadata.step_stats.dev_stats) {
     for (const proto::NodeExecStats& stats : device.node_stats) {
@@ -32,8 +31,8 @@ Profile profile_of(const proto::RunMetadata& metadata) {
     const int next_thread = static_cast<int>(threads.size());
     profile.events.push_back(
         {stats->node_name, op_in(*stats),
-         static_cast<double>(stats->all_start_nanos - all[0]->all_start_nanos) / nanos_in_a_micro,
-         static_cast<double>(stats->all_end_rel_nanos) / nanos_in_a_micro,
+         std::chrono::nanoseconds(stats->all_start_nanos - all[0]->all_start_nanos),
+         std::chrono::nanoseconds(stats->all_end_rel_nanos),
          threads.try_emplace(stats->thread_id, next_thread).first->second});
   }
   return profile;
@@ -47,9 +46,9 @@ std::vector<OpTime> Profile::by_op() const {
     const auto found = std::ranges::find(times, event.op, &OpTime::op);
     OpTime& time = found != times.end() ? *found : times.emplace_back(OpTime{event.op});
     ++time.count;
-    time.total_us += event.duration_us;
+    time.total += event.duration;
   }
-  std::ranges::stable_sort(times, std::ranges::greater(), &OpTime::total_us);
+  std::ranges::stable_sort(times, std::ranges::greater(), &OpTime::total);
   return times;
 }
 

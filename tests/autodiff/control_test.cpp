@@ -36,7 +36,8 @@ void expect_same_each_way(const Work& work, const Tensor& x, const Variable& w,
                           const Ways& ways = {}) {
   ways.reset();
   const Tensors expected = derivatives(work, x, w, true);
-  const tr::JitOptions loose{.signature = {{x.dtype(), std::vector(x.rank(), tr::Shape::unknown)}}};
+  const tr::JitOptions loose{
+      .input_signature = {{x.dtype(), std::vector(x.rank(), tr::Shape::unknown)}}};
   const auto inside = [&](const Work& inner, const tr::JitOptions& options) {
     ways.reset();
     return tr::jit([&](const Tensor& at) { return derivatives(inner, at, w, !options.xla); },

@@ -144,7 +144,7 @@ Derivatives RuleCase::jitted(bool second, bool knows_sizes) const {
   const Tensors given = arguments(values_);
   tr::JitOptions options;
   for (const Tensor& each : knows_sizes ? Tensors() : joined(given, seeds_)) {
-    options.signature.push_back({each.dtype(), std::vector(each.rank(), tr::Shape::unknown)});
+    options.input_signature.push_back({each.dtype(), std::vector(each.rank(), tr::Shape::unknown)});
   }
   const auto both = [&](Tensors traced, const Tensors& seeds) {
     for (const std::int64_t i : variables_)

@@ -203,7 +203,7 @@ TEST(Transforms, GiveTheJacobianFromEverySide) {
   const Tensor hessian =
       2 * tr::matmul(tr::transpose(expected), expected) + 4 * tr::diag(tr::matmul(f(x), matrix));
   for (const Tensors& got :
-       {all(x), tr::jit(all)(x), tr::jit(all, {.signature = {{x.dtype(), {-1}}}})(x)}) {
+       {all(x), tr::jit(all)(x), tr::jit(all, {.input_signature = {{x.dtype(), {-1}}}})(x)}) {
     EXPECT_TRUE(same(got[0], expected, 1e-12));
     EXPECT_TRUE(same(got[1], tr::matmul(cotangent, expected), 1e-12));
     EXPECT_TRUE(same(got[2], tr::matmul(expected, tangent), 1e-12));
@@ -243,14 +243,14 @@ TEST(Transforms, CheckAUsersGradientWhereOnlyTheRunKnowsItsShape) {
       [](const Tensor& at, const Tensor& seed) {
         return tr::vjp([](const Tensor& v) { return v * v; }, at).second(seed);
       },
-      {.signature = {any_vector, any_vector}});
+      {.input_signature = {any_vector, any_vector}});
   EXPECT_TRUE(is(pulled(x, x), {2, 8, 18}));
   EXPECT_ERROR(pulled(x, tensor({1.0})), "lacks its tensor's shape");
   const auto cut = tr::custom_gradient(
       [](const Tensor& v) { return v * 1; },
       [](const Tensor&, const Tensor&, const Tensor& dy) { return dy(tr::Slice{0, 1}); });
   const auto total = [&](const Tensor& v) { return tr::sum(cut(v)); };
-  EXPECT_ERROR(tr::jit(tr::grad(total), {.signature = {any_vector}})(x),
+  EXPECT_ERROR(tr::jit(tr::grad(total), {.input_signature = {any_vector}})(x),
                "lacks its tensor's shape");
 }
 

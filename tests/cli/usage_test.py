@@ -14,7 +14,7 @@ class UsageTest(CommandTest):
     def test_help_needs_no_runtime(self):
         topics = {
             (): ["inspect", "run", "bench", "--version"],
-            ("inspect",): ["PATH", "--json"],
+            ("inspect",): ["MODEL", "--json"],
             ("run",): ["--signature", "--tags", "--inputs", "--output", "--fetch", "--target"],
             ("bench",): ["--signature", "--inputs", "--json"],
         }
@@ -39,7 +39,7 @@ class UsageTest(CommandTest):
         cases = {
             "": "name a command",
             "walk": "walk",
-            "inspect": "PATH is required",
+            "inspect": "MODEL is required",
             "inspect m extra": "extra",
             "run": "See `tenrill run --help`",
             "run m --colour": "--colour",

@@ -178,6 +178,14 @@ TEST_F(Csv, ErrorsGiveTheLineAndColumn) {
   EXPECT_ERROR(load("\n,,\n"), "no rows");
 }
 
+TEST_F(Csv, TooManyCellsAreNotTakenForOne) {
+  for (const char* cell : {"a,", "a;", "a\t"}) {
+    std::string row;
+    for (std::size_t i = 0; i < tr::limits::max_csv_columns; ++i) row += cell;
+    EXPECT_ERROR(load(row + "a\n" + row + "a\n"), "line 1 has more than 65536 cells");
+  }
+}
+
 TEST_F(Csv, DataIsNotTakenForAHeader) {
   EXPECT_ERROR(load("x,1\ny,2\n"), "line 1, column 2", ".header = false", ".skip_lines = 0");
   EXPECT_EQ(load("x,1\ny,2\n", {.skip_lines = 0}).names(), (Strings{"x", "1"}));

@@ -75,7 +75,7 @@ TEST_F(TFRecords, PythonReadsWhatIsWritten) {
   for (const std::string& record : records) writer.write(record);
   writer.close();
   const Dataset strings = data::from_tensor_slices(tr::tensor(records));
-  EXPECT_EQ(data::write_tfrecords(folder / "packed", strings, {.gzip = true}), 3);
+  EXPECT_EQ(data::write_tfrecords(folder / "packed", strings, {.compress = true}), 3);
   const tr::TensorMap columns{{"id", tr::tensor({-1, 7})},
                               {"name", tr::tensor({"straße", ""})},
                               {"point", tr::tensor({{0.5F, 1.5F}, {2.5F, -3.5F}})}};
@@ -100,7 +100,7 @@ TEST_F(TFRecords, AFileAppearsWholeOrNotAtAll) {
   EXPECT_EQ(records_of(path), Strings{"old"});
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 
-  data::TFRecordWriter empty(path, {.gzip = true});
+  data::TFRecordWriter empty(path, {.compress = true});
   empty.close();
   EXPECT_EQ(records_of(path), Strings());
   EXPECT_ERROR(empty.write("late"), "closed");

@@ -16,7 +16,7 @@ using Work = std::function<Tensors(const Tensors&)>;
 std::vector<Work> each_way(const Work& work, const Tensors& inputs) {
   tr::JitOptions loose;
   for (const Tensor& x : inputs)
-    loose.signature.push_back({x.dtype(), std::vector(x.rank(), Shape::unknown)});
+    loose.input_signature.push_back({x.dtype(), std::vector(x.rank(), Shape::unknown)});
   return {work, tr::jit(work), tr::jit(work, loose)};
 }
 
@@ -56,8 +56,9 @@ TEST(Cond, NamesItsMistakes) {
   };
   expect_refuses(choose, {tensor({true})}, "a bool scalar");
   expect_refuses(choose, {tensor(1)}, "a bool scalar");
-  EXPECT_ERROR(tr::jit(choose, {.signature = {{DType::boolean}}})(Tensors{tensor({false, false})}),
-               "[2]");
+  EXPECT_ERROR(
+      tr::jit(choose, {.input_signature = {{DType::boolean}}})(Tensors{tensor({false, false})}),
+      "[2]");
   const auto mismatched = tr::jit([](const Tensor& p) {
     return tr::cond(p, [] { return tensor(1); }, [] { return tensor(1.F); });
   });

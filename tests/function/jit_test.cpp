@@ -57,13 +57,13 @@ TEST(Jit, TakesAndGivesTrees) {
 
 TEST(Jit, ASignatureServesEverySizeThatFits) {
   const auto means = jit([](const Tensor& x) { return tr::mean(x, {.axis = 0}); },
-                         {.signature = {{DType::float32, {Shape::unknown, 2}}}});
+                         {.input_signature = {{DType::float32, {Shape::unknown, 2}}}});
   for (const int rows : {1, 3, 8})
     EXPECT_TRUE(same(means(tr::ones({rows, 2})), tensor({1.F, 1.F})));
   EXPECT_EQ(means.trace_count(), 1);
   EXPECT_ERROR(means(tr::ones({2, 3})), "float32[2,3]; expected float32[?,2]");
   EXPECT_ERROR(means(tr::ones({2, 2}, DType::int32)), "int32[2,2]");
-  const auto outer = jit([&](const Tensor& x) { return means(x); }, {.signature = {{}}});
+  const auto outer = jit([&](const Tensor& x) { return means(x); }, {.input_signature = {{}}});
   EXPECT_ERROR(outer(tr::ones({2, 3})), "[?,2]");
 }
 

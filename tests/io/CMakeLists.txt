@@ -5,7 +5,7 @@ foreach(test npy_test npy_large_test)
   target_compile_definitions(${test} PRIVATE TENRILL_PYTHON="${TENRILL_PYTHON}")
 endforeach()
 
-tenrill_test(checkpoint_test SOURCES checkpoint_test.cpp events_test.cpp interrupted_test.cpp)
+tenrill_test(checkpoint_test SOURCES checkpoint_test.cpp events_test.cpp)
 tenrill_test(export_test SOURCES export_test.cpp LABELS core)
 
 add_executable(training_files_peer training_files_peer.cpp)

@@ -1,7 +1,6 @@
 // tenrill writes, and NumPy reads.
 
 #include <linux/capability.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <tenrill/core/buffer.h>
@@ -13,6 +12,7 @@
 #include <thread>
 
 #include "io/numpy_files.h"
+#include "support/file_size_limit.h"
 
 namespace {
 
@@ -28,26 +28,6 @@ class Save : public testing::Test {
 
   support::TempDir folder;
   fs::path file = folder / "données 1";
-};
-
-// While it lives, writing past `bytes` fails as it does on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  FileSizeLimit(const FileSizeLimit&) = delete;
-  FileSizeLimit& operator=(const FileSizeLimit&) = delete;
-  ~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, handler_);
-  }
-
- private:
-  void (*handler_)(int);
-  rlimit before_{};
 };
 
 // Runs `work` on a thread that file permissions apply to, even when the tests run as root.
@@ -166,7 +146,7 @@ TEST_F(Save, AWriteThatFailsAtAnyByteKeepsTheOldFile) {
     support::write_file(file, "old");
     for (std::uintmax_t room = 0; room < size; ++room) {
       const auto save_without_room = [&] {
-        const FileSizeLimit limit(room);
+        const support::FileSizeLimit limit(room);
         save();
       };
       ASSERT_TRUE(support::fails(save_without_room, {"cannot write the file"})) << room;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/resource.h>
 #include <tenrill/core/literal.h>
 #include <tenrill/io/checkpoint.h>
 
 #include <algorithm>
-#include <csignal>
 
+#include "support/file_size_limit.h"
 #include "support/support.h"
 
 namespace training {
@@ -34,17 +33,7 @@ inline std::vector<std::string> names_in(const std::filesystem::path& folder) {
 
 /// Runs `work` as if the disk were full once a file has that many bytes.
 inline void with_room(rlim_t bytes, const std::function<void()>& work) {
-  struct Restore {
-    rlimit limit{};
-    sighandler_t handler = std::signal(SIGXFSZ, SIG_IGN);
-    ~Restore() {
-      setrlimit(RLIMIT_FSIZE, &limit);
-      std::signal(SIGXFSZ, handler);
-    }
-  } before;
-  getrlimit(RLIMIT_FSIZE, &before.limit);
-  const rlimit small{bytes, before.limit.rlim_max};
-  setrlimit(RLIMIT_FSIZE, &small);
+  const support::FileSizeLimit limit(bytes);
   work();
 }
 

@@ -83,7 +83,7 @@ tr::nn::Layer prepared_layer(const Json& test) {
 void check_layer(const Json& test, bool is_traced) {
   const tr::nn::Layer layer = prepared_layer(test);
   const auto eager = [&](const Tensors& inputs) { return results_of(layer, test, inputs); };
-  const auto traced = tr::jit(eager, {.signature = specs_for(test)});
+  const auto traced = tr::jit(eager, {.input_signature = specs_for(test)});
   const Tensors inputs = described::tensors(test["inputs"]);
   Tensors results;
   for (int i = 0; i < test["calls"]; ++i) results = is_traced ? traced(inputs) : eager(inputs);

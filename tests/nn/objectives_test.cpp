@@ -28,7 +28,7 @@ TEST(Losses, AgreeWithKeras) {
     const tr::Tensor labels = described::tensor(test["labels"]);
     const tr::Tensor predictions = described::tensor(test["predictions"]);
     const auto traced =
-        tr::jit(eager, {.signature = {of_any_batch(labels), of_any_batch(predictions)}});
+        tr::jit(eager, {.input_signature = {of_any_batch(labels), of_any_batch(predictions)}});
     for (const auto& [value, gradient] :
          {eager(labels, predictions), traced(labels, predictions)}) {
       EXPECT_TRUE(agree(value, test["value"]));
@@ -63,7 +63,7 @@ TEST(Losses, NeverBroadcastLabels) {
   EXPECT_ERROR(mse(tr::zeros({3, 1}), tr::zeros({3, 2})), "the same shape");
   EXPECT_ERROR(mse(tr::zeros({1, 2}), tr::zeros({3, 2})), "the same shape");
   EXPECT_ERROR(mse(tr::zeros({3, 2}), tr::zeros({3, 2}), tr::ones({2})), "sample weights");
-  const auto traced = tr::jit(mse, {.signature = {{.shape = {-1, -1}}, {.shape = {-1, 2}}}});
+  const auto traced = tr::jit(mse, {.input_signature = {{.shape = {-1, -1}}, {.shape = {-1, 2}}}});
   EXPECT_ERROR(traced(tr::zeros({3, 1}), tr::zeros({3, 2})), "the same shape");
   EXPECT_ERROR(traced(tr::zeros({1, 2}), tr::zeros({3, 2})), "the same shape");
 }

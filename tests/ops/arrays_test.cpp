@@ -52,7 +52,7 @@ tr::Tensor pad(const Call& c) {
 // The number of coordinates decides the result's rank, so a graph has to be told it.
 tr::Tensor coordinates(const Call& c, std::size_t i) {
   std::vector<std::int64_t> sizes(c[i].rank(), tr::Shape::unknown);
-  sizes.back() = c.integer("depth");
+  if (!sizes.empty()) sizes.back() = c.integer("depth");
   return tr::ensure_shape(c[i], sizes);
 }
 
@@ -178,6 +178,17 @@ TEST(Arrays, AgreeWithTheReference) {
       "arrays",
       {"arguments.h", "creation.h", "gather.h", "join.h", "reduce.h", "reshape.h", "sort.h"},
       table);
+}
+
+TEST(Misuse, NeverCrashes) { cases::misuse("arrays", table); }
+
+TEST(Arrays, RefuseTheShapesThatKernelsAbortOn) {
+  const tr::Tensor deepest = tr::Tensor::copy(std::vector{1}, std::vector<std::int64_t>(254, 1));
+  EXPECT_ERROR(tr::expand_dims(deepest, 0), "more than 254 axes");
+  EXPECT_ERROR(tr::stack({deepest}), "more than 254 axes");
+  EXPECT_ERROR(tr::one_hot(deepest, 2), "more than 254 axes");
+  EXPECT_ERROR(tr::sum(tr::zeros({1 << 16, 0, 1 << 15})), "[65536,0,32768]", "empty tensor");
+  EXPECT_EQ(tr::sum(tr::zeros({1 << 15, 0, 1 << 15})).item<float>(), 0);
 }
 
 TEST(Arrays, TakeEverySpellingOfAxesAndSizes) {

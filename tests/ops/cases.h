@@ -63,6 +63,9 @@ struct Entry {
 void check(const std::string& family, std::initializer_list<const char*> headers,
            const std::vector<Entry>& table);
 
+/// Makes each of those calls in child processes, with wrong ranks, dtypes, shapes and parameters.
+void misuse(const std::string& family, const std::vector<Entry>& table);
+
 }  // namespace cases
 
 /// An entry whose results are an expression of the Call `c`: `ENTRY("abs", tr::abs(c[0]))`.

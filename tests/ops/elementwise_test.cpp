@@ -59,6 +59,8 @@ TEST(Elementwise, AgreesWithTheReference) {
   cases::check("elementwise", {"arithmetic.h", "logic.h", "math.h", "operators.h"}, table);
 }
 
+TEST(Misuse, NeverCrashes) { cases::misuse("elementwise", table); }
+
 TEST(Operators, LeaveSmallFloatsToPlainArithmetic) {
   static_assert(std::is_same_v<decltype(tr::half(1) + tr::half(2)), float>);
   static_assert(std::is_same_v<decltype(tr::half(1) < 2), bool>);

@@ -49,12 +49,14 @@ tr::Tensor counting(const tr::Shape& shape) {
   return tr::arange(shape.num_elements(), tr::DType::int32).reshape(shape);
 }
 
-TEST(Index, AgreesWithNumPy) {
-  cases::check("index", {},
-               {ENTRY("read", c[0](expression(c))),
-                ENTRY("set", c[0].at(expression(c)).set(c.value(c.inputs.size() - 1))),
-                ENTRY("add", c[0].at(expression(c)).add(c.value(c.inputs.size() - 1)))});
-}
+const std::vector<cases::Entry> table{
+    ENTRY("read", c[0](expression(c))),
+    ENTRY("set", c[0].at(expression(c)).set(c.value(c.inputs.size() - 1))),
+    ENTRY("add", c[0].at(expression(c)).add(c.value(c.inputs.size() - 1)))};
+
+TEST(Index, AgreesWithNumPy) { cases::check("index", {}, table); }
+
+TEST(Misuse, NeverCrashes) { cases::misuse("index", table); }
 
 TEST(Index, TakesEverySpelling) {
   const tr::Tensor x = counting({2, 4});

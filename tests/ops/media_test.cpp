@@ -2,11 +2,11 @@
 #include <tenrill/core/literal.h>
 #include <tenrill/graph/scope.h>
 #include <tenrill/graph/session.h>
+#include <tenrill/io/files.h>
 #include <tenrill/ops/activations.h>
 #include <tenrill/ops/audio.h>
 #include <tenrill/ops/convolution.h>
 #include <tenrill/ops/creation.h>
-#include <tenrill/ops/files.h>
 #include <tenrill/ops/image.h>
 #include <tenrill/ops/pooling.h>
 #include <tenrill/ops/random.h>
@@ -208,15 +208,21 @@ std::vector<cases::Entry> strings() {
   };
 }
 
-TEST(Media, AgreesWithTensorFlow) {
+std::vector<cases::Entry> entries() {
   std::vector<cases::Entry> table;
   for (const auto& part : {networks(), signals(), files(), strings()})
     table.insert(table.end(), part.begin(), part.end());
+  return table;
+}
+
+TEST(Media, AgreesWithTensorFlow) {
   cases::check("media",
                {"activations.h", "window.h", "convolution.h", "pooling.h", "signal.h", "random.h",
-                "image.h", "audio.h", "files.h", "strings.h"},
-               table);
+                "image.h", "audio.h", "strings.h"},
+               entries());
 }
+
+TEST(Misuse, NeverCrashes) { cases::misuse("media", entries()); }
 
 TEST(Files, AreWrittenAndReadWhole) {
   const support::TempDir folder;

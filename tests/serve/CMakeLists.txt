@@ -15,3 +15,5 @@ target_compile_definitions(third_party_models_test
                            PRIVATE TENRILL_SHARED_MODELS="${TENRILL_SHARED_MODELS}")
 set_tests_properties(third_party_models_test PROPERTIES SKIP_REGULAR_EXPRESSION
                                                         "\\[  PASSED  \\] 0 tests\\.\n\\[  SKIPPED")
+
+tenrill_test(io_ops_test PRIVATE SOURCES io_ops_test.cpp LABELS core REFERENCE io_ops models)

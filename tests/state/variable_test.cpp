@@ -129,7 +129,7 @@ TEST(Variables, NameTheirMistakes) {
   EXPECT_ERROR(Variable(tensor(1)).set_trainable(true), "int32 has no gradients");
   EXPECT_ERROR(Variable(start(), {.shape = tr::Shape{3}}), "shape [3]");
   EXPECT_ERROR(Variable().read(), "undefined");
-  const auto loose = tr::jit([&](const Tensor& x) { v.assign(x); }, {.signature = {{}}});
+  const auto loose = tr::jit([&](const Tensor& x) { v.assign(x); }, {.input_signature = {{}}});
   EXPECT_ERROR(loose(tr::ones({2})), "[4,3]");
   EXPECT_TRUE(same(v, start()));
 }

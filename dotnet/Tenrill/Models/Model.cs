@@ -17,11 +17,14 @@ public sealed record ModelOptions
     /// <summary>Rewrite the graph for speed.</summary>
     public bool Optimize { get; init; } = true;
 
+    /// <summary>Refuse a model whose ops touch files or the network, before it runs. This is a check, and no sandbox.</summary>
+    public bool RefuseIO { get; init; }
+
     /// <summary>Threads, devices and the timeout.</summary>
     public ExecutionOptions? Execution { get; init; }
 
     internal (string, object?)[] Values =>
-        [("tags", Tags), ("feeds", Feeds), ("fetches", Fetches), ("optimize", Optimize), .. Execution?.Values ?? []];
+        [("tags", Tags), ("feeds", Feeds), ("fetches", Fetches), ("optimize", Optimize), ("refuse_io", RefuseIO), .. Execution?.Values ?? []];
 }
 
 /// <summary>A trained model, ready to be called from any number of threads. A model is code: load only those that you trust.</summary>

@@ -14,6 +14,19 @@ namespace limits {
 /// The most dimensions that a tensor can have. TensorFlow aborts above it.
 inline constexpr std::size_t max_rank = 254;
 
+/// The largest product of an empty tensor's other sizes, where it is an op's input. Such a tensor
+/// takes no memory, but kernels loop over those sizes, and abort when they overflow.
+inline constexpr std::int64_t max_empty_extent = (std::int64_t{1} << 31) - 1;
+
+/// The most axes that one index expression can span. TensorFlow keeps them as the bits of an int.
+inline constexpr std::size_t max_index_axes = 31;
+
+/// The largest window, stride, dilation or padding. The kernels add them up in 32 bits.
+inline constexpr std::int64_t max_window_size = std::int64_t{1} << 28;
+
+/// The largest width or precision of a number that is written as text.
+inline constexpr std::int64_t max_number_width = 1 << 16;
+
 /// The most threads that one option can ask for. TensorFlow aborts when it cannot start a thread.
 inline constexpr int max_threads = 1024;
 
@@ -25,6 +38,9 @@ inline constexpr int max_tasks = 4096;
 
 /// The longest description of a cluster, in bytes.
 inline constexpr std::size_t max_tf_config_bytes = std::size_t{1} << 20;
+
+/// How deeply the brackets of that description can nest.
+inline constexpr int max_tf_config_depth = 64;
 
 /// How deeply a graph's functions can call one another.
 inline constexpr int max_call_depth = 256;
@@ -71,6 +87,9 @@ inline constexpr std::size_t max_keras_config_bytes = std::size_t{1} << 27;
 
 /// How deeply the brackets of that configuration can nest.
 inline constexpr int max_keras_config_depth = 200;
+
+/// The most groups in a Keras file of weights, where links can form cycles.
+inline constexpr std::size_t max_keras_groups = 100'000;
 
 /// The largest file of weights in a Keras archive, in bytes, once unpacked.
 inline constexpr std::uint64_t max_keras_weights_bytes = std::uint64_t{1} << 36;

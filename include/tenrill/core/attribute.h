@@ -132,10 +132,12 @@ class TENRILL_API Attribute {
   std::vector<std::shared_ptr<const detail::Callee>> functions_;  // those that it names
 };
 
+/// @cond
 template <>
 TENRILL_API Attribute Attribute::of(const Function& value);
 template <>
 TENRILL_API Attribute Attribute::list_of(const std::vector<Function>& values);
+/// @endcond
 
 /// An op's attributes, by name.
 using Attributes = std::map<std::string, Attribute, std::less<>>;

@@ -105,6 +105,7 @@ class Buffer {
   ByteBuffer bytes_;
 };
 
+/// @cond
 template <Element T>
 Buffer<T> Tensor::thaw() && {
   require_dtype(dtype_of<T>, "thaw");
@@ -117,5 +118,6 @@ std::optional<Buffer<T>> Tensor::try_thaw() && {
   if (why_not_sole_owner() != nullptr) return std::nullopt;
   return std::move(*this).template thaw<T>();
 }
+/// @endcond
 
 }  // namespace tenrill

@@ -27,7 +27,7 @@ struct ImageFolderOptions {
   /// The share of the files that goes to `validation`, drawn at random even without `shuffle`.
   double validation_split = 0;
   /// Decides that draw. Keras, with `shuffle=True`, draws the same files from the same `seed`.
-  std::uint32_t split_seed = 0;
+  std::int64_t split_seed = 0;
   bool follow_links = false;  ///< Also read folders that are linked from within a class's folder.
 };
 

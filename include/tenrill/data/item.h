@@ -70,6 +70,7 @@ class TENRILL_API Item {
 
 }  // namespace tenrill::data
 
+/// @cond
 /// An Item binds to two names.
 template <>
 struct std::tuple_size<tenrill::data::Item> : std::integral_constant<std::size_t, 2> {};
@@ -77,3 +78,4 @@ struct std::tuple_size<tenrill::data::Item> : std::integral_constant<std::size_t
 /// Each of them is a Tensor.
 template <std::size_t Position>
 struct std::tuple_element<Position, tenrill::data::Item> : std::type_identity<tenrill::Tensor> {};
+/// @endcond

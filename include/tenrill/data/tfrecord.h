@@ -47,7 +47,7 @@ TENRILL_API Example to_example(const Item& item);
 
 /// Options of `TFRecordWriter` and `write_tfrecords`.
 struct TFRecordOptions {
-  bool gzip = false;  ///< Python then needs `compression_type="GZIP"`.
+  bool compress = false;  ///< With gzip. Python then needs `compression_type="GZIP"`.
 };
 
 /// Writes a TFRecord file, which appears whole when it is closed, or not at all. For one thread at

@@ -108,6 +108,7 @@ class TENRILL_API Strategy {
   void synchronize(const std::vector<Variable>& variables) const;
 
  protected:
+  /// For the built-in strategies.
   explicit Strategy(std::shared_ptr<StrategyState> state) : state_(std::move(state)) {}
 
  private:

@@ -23,7 +23,7 @@ struct TensorSpec {
 struct JitOptions {
   /// What each tensor among the arguments must fit, in order. One trace then serves every size
   /// that is left unknown. Empty traces again for each new dtype and shape.
-  std::vector<TensorSpec> signature = {};
+  std::vector<TensorSpec> input_signature = {};
   /// Compile with XLA, once for each set of shapes.
   bool xla = false;
   /// How many traces to keep. Past that, the one that has gone unused for longest is dropped.

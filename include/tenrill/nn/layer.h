@@ -83,7 +83,9 @@ class TENRILL_API Layer {
   Layer(const std::shared_ptr<T>& layer) {
     share(layer);
   }
+  /// Another handle of the same layer.
   Layer(const Layer&) = default;
+  /// Refers to what another handle does.
   Layer& operator=(const Layer&) = default;
   /// Takes over a hand-written layer.
   template <class T>
@@ -153,7 +155,7 @@ class TENRILL_API Layer {
   /// activity regularisers, and then the penalties on its trainable weights.
   [[nodiscard]] std::vector<Tensor> losses() const;
   /// Zeroes the states of the stateful recurrent layers in it.
-  void reset_states() const;
+  void reset_state() const;
 
   /// All that a checkpoint must hold of it: weights, vocabularies, and random and recurrent states.
   /// A key is a path, in which a model's layers have numbers and others their registered names.
@@ -211,6 +213,7 @@ class TENRILL_API Layer {
 /// The base of tenrill's own layers, which add nothing to the handle.
 class TENRILL_API BuiltInLayer : public Layer {
  protected:
+  /// For the built-in layers.
   explicit BuiltInLayer(Blueprint blueprint);
 };
 

@@ -45,6 +45,7 @@ class TENRILL_API Loss : public tenrill::detail::Remembering {
   [[nodiscard]] std::string name() const;
 
  protected:
+  /// For the built-in losses.
   explicit Loss(LossDefinition definition);
 
  private:

@@ -85,6 +85,7 @@ class TENRILL_API Optimizer : public tenrill::detail::Remembering {
   void restore(const std::vector<Variable>& weights, const TensorMap& state) const;
 
  protected:
+  /// For the built-in optimisers.
   explicit Optimizer(OptimizerDefinition definition);
 
  private:

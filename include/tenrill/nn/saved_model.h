@@ -15,6 +15,7 @@ struct SavedModelOptions {
   std::vector<std::string> outputs = {};
   std::vector<std::string> tags = {};  ///< Which of its graphs; by default that for serving.
   std::string name = {};               ///< The layer's name; by default "saved_model".
+  bool refuse_io = false;              ///< As in `ModelOptions`.
 };
 
 /// A signature of a TensorFlow 2 SavedModel as a layer, to be fine-tuned. Its inputs are the

@@ -3,6 +3,7 @@
 #include <tenrill/base/dtype.h>
 #include <tenrill/base/export.h>
 #include <tenrill/base/shape.h>
+#include <tenrill/io/io_op.h>
 #include <tenrill/serve/signature.h>
 
 #include <cstdint>
@@ -23,6 +24,9 @@ struct GraphInfo {
   std::vector<SignatureInfo> signatures;
   /// The operations of a frozen graph that are run for their effect, such as "init".
   std::vector<std::string> targets;
+  /// Its ops that touch files or the network, sorted by op. A SavedModel's saver is not listed
+  /// unless the model runs it, nor is the reading of its own variables and assets as it loads.
+  std::vector<IoOp> io_ops = {};
 };
 
 /// One variable that a model stores.

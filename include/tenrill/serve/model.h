@@ -33,6 +33,9 @@ struct ModelOptions {
   /// Rewrite the graph for speed, and choose how to run it. Off, it runs as it was saved and with
   /// TensorFlow's defaults.
   bool optimize = true;
+  /// Refuse a model that has any of the ops that `GraphInfo::io_ops` lists, before it runs. This is
+  /// a check, and no sandbox.
+  bool refuse_io = false;
 };
 
 namespace detail {

@@ -2,6 +2,7 @@
 
 #include <tenrill/base/export.h>
 
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -11,18 +12,18 @@ namespace tenrill {
 
 /// One run of one node.
 struct ProfileEvent {
-  std::string node;        ///< Its name in the graph that ran.
-  std::string op;          ///< Such as "MatMul".
-  double start_us = 0;     ///< When it started, from the call's first node on.
-  double duration_us = 0;  ///< How long it took.
-  int thread = 0;          ///< A number for the thread that ran it.
+  std::string node;                      ///< Its name in the graph that ran.
+  std::string op;                        ///< Such as "MatMul".
+  std::chrono::nanoseconds start{0};     ///< When it started, from the call's first node on.
+  std::chrono::nanoseconds duration{0};  ///< How long it took.
+  int thread = 0;                        ///< A number for the thread that ran it.
 };
 
 /// The time that all nodes of one op took.
 struct OpTime {
-  std::string op;         ///< Such as "MatMul".
-  std::size_t count = 0;  ///< How many times it ran.
-  double total_us = 0;    ///< The sum of their times.
+  std::string op;                     ///< Such as "MatMul".
+  std::size_t count = 0;              ///< How many times it ran.
+  std::chrono::nanoseconds total{0};  ///< The sum of their times.
 };
 
 /// Where the time of one call went.

@@ -185,11 +185,13 @@ nn::Layer layer_from(const Json& entry, Reading& reading, const std::string& pat
 
 Json entry_of(const nn::Layer& layer, Writing& writing) {
   const nn::LayerState* state = &nn::LayerAccess::state(layer);
-  const auto [number, owner] =
+  const auto place =
       writing.written.try_emplace(state, writing.written.size() + 1, writing.within).first->second;
+  const std::size_t number = place.first;
+  const nn::LayerState* owner = place.second;
   const nn::LayerState* outer = std::exchange(writing.within, state);
   Json entry;
-  writing.problems.attempt(nn::title_of(layer), [&, owner = owner] {
+  writing.problems.attempt(nn::title_of(layer), [&] {
     // Of a Bidirectional's layer, only the options are used.
     if (owner != outer && (outer == nullptr || outer->blueprint.kind != "Bidirectional"))
       fail("it is in two models, which Keras cannot load");

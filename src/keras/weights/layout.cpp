@@ -3,6 +3,8 @@
 
 #include "keras/weights/layout.h"
 
+#include <tenrill/base/limits.h>
+
 #include <algorithm>
 #include <set>
 
@@ -76,7 +78,6 @@ std::string spelt_as_in(const io::Hdf5File& file, const std::string& path) {
 // So that a layer which has fewer parts than it had in Python does not go unnoticed.
 void require_all_taken(const io::Hdf5File& file, const std::string& root,
                        const std::set<std::string>& taken) {
-  constexpr std::size_t most_groups = 100'000;  // links can form cycles
   std::vector<std::string> groups{root};
   for (std::size_t next = 0; next < groups.size(); ++next) {
     const std::string group = groups[next];
@@ -91,7 +92,7 @@ void require_all_taken(const io::Hdf5File& file, const std::string& root,
       if (std::string path = fmt::format("{}/{}", group, name); file.is_group(path))
         groups.push_back(std::move(path));
     }
-    if (groups.size() > most_groups || groups.back().size() > 4096)
+    if (groups.size() > limits::max_keras_groups || groups.back().size() > 4096)
       fail(ErrorCode::data_loss, "its groups have no end");
   }
 }

@@ -37,8 +37,8 @@ Tensors run_signature(const io::SignatureFunction& loaded, const Tensors& inputs
 Model load_saved_model(const std::filesystem::path& folder, const SavedModelOptions& options) {
   return with_context(fmt::format("load_saved_model(\"{}\")", folder.string()), [&] {
     const EagerScope eagerly;
-    const io::SignatureFunction loaded =
-        io::load_signature(folder, options.tags, options.signature, options.outputs);
+    const io::SignatureFunction loaded = io::load_signature(folder, options.tags, options.signature,
+                                                            options.outputs, options.refuse_io);
     const Forward forward = [loaded](const Call& call) {
       return run_signature(loaded, call.inputs);
     };

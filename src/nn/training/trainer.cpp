@@ -68,7 +68,7 @@ auto remembered(auto& recent, const auto& key_now, const auto& make) {
 std::vector<TensorSpec> outputs_by_calling(const Model& model, const Tensors& inputs) {
   const TensorMap before = values_of(variables_of(model));
   std::vector<TensorSpec> specs = specs_of(model.apply(inputs, {.training = false}), {});
-  model.reset_states();
+  model.reset_state();
   for (const auto& [key, variable] : variables_of(model)) {
     if (before.contains(key)) variable.assign(before.at(key));
   }

@@ -47,6 +47,7 @@ struct Recurrence;
 /// A layer that runs over the steps of [batch, steps, features]. A masked step keeps the states.
 class TENRILL_API RecurrentLayer : public BuiltInLayer {
  protected:
+  /// For the built-in recurrent layers.
   explicit RecurrentLayer(const Recurrence& recurrence);
 
  private:

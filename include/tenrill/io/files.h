@@ -19,7 +19,9 @@ TENRILL_API Tensor read_file(const std::filesystem::path& path);
 TENRILL_API Tensor read_file(const Tensor& path);
 
 /// Makes a scalar string the bytes of a file, which is replaced, or made along with its folders.
-/// In a graph, it gives the operation to run as a target.
+/// A failure leaves the old file whole. That does not hold in a graph, a trace or a DeviceScope, or
+/// for a path such as `gs://`, where TensorFlow's own op writes. In a graph, it gives the operation
+/// to run as a target.
 TENRILL_API std::optional<Operation> write_file(const std::filesystem::path& path,
                                                 const Tensor& contents);
 
