@@ -4,7 +4,7 @@ set(python ${TENRILL_DEPS_DIR}/python/bin/python)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
 tenrill_compile_options(benchmarks)
-target_link_libraries(benchmarks PRIVATE tenrill::tenrill fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(benchmarks PRIVATE tenrill_literals tenrill::tenrill fmt::fmt ${CMAKE_DL_LIBS})
 target_include_directories(benchmarks SYSTEM PRIVATE ${TENRILL_RUNTIME_INCLUDE_DIR})
 target_compile_definitions(
   benchmarks PRIVATE TENRILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -22,7 +22,7 @@ endif()
 foreach(name serving tuned-serving serving-peers loading batching frames calls tensor-memory
              call-memory load-memory eager-ops op-memory graphs gradients gradient-memory
              datasets dataset-memory training training-memory cluster lost-workers
-             keras-files compile)
+             keras-files readers refusals compile)
   list(APPEND commands COMMAND benchmarks ${name})
 endforeach()
 

@@ -31,6 +31,9 @@ void lost_workers();
 void one_worker();
 void keras_files();
 void one_keras_file();
+void reader_scaling();
+void refusals();
+void one_reader();
 void compile();
 
 inline constexpr const char* demo_model = TENRILL_SOURCE_DIR "/examples/demo/model";

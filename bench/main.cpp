@@ -32,6 +32,9 @@ int main(int argc, char** argv) try {
                                               {"one-worker", bench::one_worker},
                                               {"keras-files", bench::keras_files},
                                               {"one-keras-file", bench::one_keras_file},
+                                              {"readers", bench::reader_scaling},
+                                              {"refusals", bench::refusals},
+                                              {"one-reader", bench::one_reader},
                                               {"compile", bench::compile}};
   if (argc != 2 || !all.contains(argv[1])) {
     std::fputs("usage: benchmarks NAME, one of:", stderr);

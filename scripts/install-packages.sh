@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs those Debian packages of the given groups that are missing.
 #
-# usage: install-packages.sh (build | demo | test | lint)...
+# usage: install-packages.sh (build | demo | test | lint | clang | package | docs)...
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/lib/common.sh"
 
@@ -13,11 +13,15 @@ declare -A groups=(
   # GoogleTest, the examples' data, and what the outside projects of tests/package need.
   [test]="libgtest-dev libgmock-dev dataset-fashion-mnist
     git pkg-config libjemalloc-dev libprotobuf-dev libcurl4-openssl-dev
-    libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev libopencv-dnn-dev"
+    libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev libopencv-dnn-dev
+    libeigen3-dev zsh fish"
+  [clang]="clang-19 libclang-rt-19-dev llvm-19"
+  [package]="dpkg-dev file"
+  [docs]="doxygen"
   [lint]="git clang-format-19 clang-tidy-19 shellcheck"
 )
 
-(($#)) || die "usage: install-packages.sh (build | demo | test | lint)..."
+(($#)) || die "usage: install-packages.sh (build | demo | test | lint | clang | package | docs)..."
 wanted=()
 for group; do
   [[ -v groups[$group] ]] || die "no package group \"$group\"; there are: ${!groups[*]}"

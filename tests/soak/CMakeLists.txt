@@ -1,0 +1,5 @@
+add_executable(soak soak.cpp)
+tenrill_compile_options(soak)
+target_compile_options(soak PRIVATE -O0)
+target_link_libraries(soak PRIVATE test_support tenrill::tenrill)
+add_test(NAME soak_test COMMAND soak 3)
