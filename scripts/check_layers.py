@@ -1,7 +1,8 @@
 """Checks that the C++ sources keep to the layers.
 
 A layer includes only itself and the layers before it in LAYERS. Public headers include only
-public headers and the standard library. Only src/capi names anything of TensorFlow's C API.
+public headers and the standard library, and an adapter the library that it adapts. Only src/capi
+names anything of TensorFlow's C API.
 """
 
 import argparse
@@ -29,13 +30,14 @@ LAYERS = [
 ]
 # <tenrill/tenrill.h> includes the layers. The front ends may include it, but not each other.
 UMBRELLA = "tenrill.h"
-FRONT_ENDS = ["cli", "c"]
+FRONT_ENDS = ["cli", "c", "adapters"]
 RANKS = {name: rank for rank, name in enumerate([*LAYERS, UMBRELLA])}
 RANKS |= dict.fromkeys(FRONT_ENDS, len(RANKS))
 C_HEADER = "c.h"
 
 # C++'s standard headers are the ones with neither folder nor extension; the C ABI needs C's.
 STANDARD_HEADER = re.compile(r"[a-z_]+|std(bool|def|int)\.h")
+ADAPTED_HEADER = re.compile(r"(opencv2|Eigen)/")
 TENSORFLOW_HEADER = re.compile(r"(tensorflow|tsl|xla)/")
 TENSORFLOW_NAME = re.compile(r"\bTFE?_\w+")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
@@ -74,6 +76,8 @@ def include_problem(layer: str, is_public: bool, header: str, is_quoted: bool) -
         target = layer_named(parts[1])
     elif is_public:
         if not is_quoted and STANDARD_HEADER.fullmatch(header):
+            return None
+        if layer == "adapters" and ADAPTED_HEADER.match(header):
             return None
         return "a public header includes only <tenrill/...> and the standard library"
     elif is_quoted or (parts[0] in RANKS and len(parts) > 1):
