@@ -1,13 +1,16 @@
 # Programs that use tenrill as an outside project would.
 
-foreach(path demo/classify demo/train gradients/linear_regression gradients/physics_informed
-             gradients/recurrent_loop training/classify_text training/fashion_mnist)
-  cmake_path(GET path FILENAME name)
-  add_executable(${name} ${path}.cpp)
+add_custom_target(examples)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  add_dependencies(examples ${name})
   tenrill_compile_options(${name})
   target_link_libraries(${name} PRIVATE tenrill::tenrill)
 endforeach()
 
 add_executable(classify_c c/classify.c)
+add_dependencies(examples classify_c)
 tenrill_compile_options(classify_c)
 target_link_libraries(classify_c PRIVATE tenrill::c)

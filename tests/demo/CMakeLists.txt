@@ -8,9 +8,8 @@ foreach(name linear_regression physics_informed recurrent_loop)
   set_tests_properties(example.${name} PROPERTIES LABELS core)
 endforeach()
 
-set(licences /usr/share/common-licenses)
-add_test(NAME example.classify_text COMMAND classify_text ${licences}/GPL-3 ${licences}/GFDL-1.3
-                                            ${licences}/MPL-2.0)
+tenrill_python_test(examples_test ${CMAKE_CURRENT_SOURCE_DIR}/examples_test.py
+                    $<TARGET_FILE_DIR:tenrill_cli>)
 foreach(network mlp cnn)
   add_test(NAME example.short_${network} COMMAND fashion_mnist ${network} short)
   add_test(NAME example.${network} COMMAND fashion_mnist ${network})

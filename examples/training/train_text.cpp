@@ -1,6 +1,6 @@
-// Trains a small transformer to tell which of some text files a line is from.
+// Trains a small transformer to tell which of some text files a line is from, and exports it.
 //
-// usage: classify_text FILE FILE...
+// usage: train_text FOLDER FILE FILE...
 // Try the licences in /usr/share/common-licenses.
 
 #include <tenrill/tenrill.h>
@@ -40,17 +40,17 @@ class Encoder : public nn::Layer {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc < 3) {
-    std::cerr << "usage: classify_text FILE FILE...\n";
+  if (argc < 4) {
+    std::cerr << "usage: train_text FOLDER FILE FILE...\n";
     return 2;
   }
   tr::random::set_seed(1);
   std::vector<std::string> lines;
   std::vector<int> files;
   double largest_file = 0;
-  for (int file = 0; file < argc - 1; ++file) {
+  for (int file = 0; file < argc - 2; ++file) {
     const std::size_t before = lines.size();
-    for (const tr::data::Item& item : tr::data::from_text_lines(argv[file + 1])) {
+    for (const tr::data::Item& item : tr::data::from_text_lines(argv[file + 2])) {
       if (auto line = item[0].item<std::string>(); line.size() > 40)
         lines.push_back(std::move(line));
     }
@@ -68,10 +68,11 @@ int main(int argc, char** argv) try {
   words.adapt(train.map([](const tr::Tensor& text, const tr::Tensor& /*file*/) { return text; }));
   const nn::Sequential model(
       words, nn::Embedding(words.vocabulary_size(), width, {.mask_zero = true}), nn::Dropout(0.3),
-      Encoder(), nn::GlobalAveragePooling1D(), nn::Dense(argc - 1, {.activation = "softmax"}));
+      Encoder(), nn::GlobalAveragePooling1D(), nn::Dense(argc - 2, {.activation = "softmax"}));
   model.compile(nn::Adam(0.003), "sparse_categorical_crossentropy", {.metrics = {"accuracy"}});
   const nn::History history =
       model.fit(train, {.epochs = 6, .validation_data = all.take(held_out).batch(64)});
+  model.export_saved_model(argv[1], {.inputs = {{"text", tr::DType::string, {-1}}}});
 
   const double accuracy = history.at("val_accuracy").back();
   const double guessing = largest_file / static_cast<double>(lines.size());
