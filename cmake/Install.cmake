@@ -2,6 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tenrill)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/tenrill")
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -13,6 +14,18 @@ install(TARGETS tenrill tenrill_c EXPORT tenrill-targets)
 install(TARGETS tenrill_cli)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/tenrill" TYPE INCLUDE)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
+# The header-only libraries that are compiled in, where the system has their notices.
+foreach(package libcli11-dev libdlpack-dev libfmt-dev libprotozero-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses"
+          RENAME ${package}.txt OPTIONAL)
+endforeach()
+
+set(completions "${PROJECT_SOURCE_DIR}/packaging/completions")
+install(FILES "${completions}/tenrill.bash" RENAME tenrill
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+install(FILES "${completions}/_tenrill" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")
+install(FILES "${completions}/tenrill.fish"
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
 
 install(EXPORT tenrill-targets NAMESPACE tenrill:: DESTINATION "${package_dir}")
 get_target_property(library_type tenrill TYPE)
@@ -24,9 +37,14 @@ install(FILES "${PROJECT_BINARY_DIR}/package/tenrill-config.cmake"
         DESTINATION "${package_dir}")
 
 file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(cmake/tenrill-c.pc.in package/tenrill-c.pc @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/package/tenrill-c.pc"
-        DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+if(NOT TENRILL_SHARED)
+  set(static_dependencies " -lfmt -pthread -ldl")
+endif()
+foreach(name tenrill tenrill-c)
+  configure_file(cmake/${name}.pc.in package/${name}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/package/${name}.pc"
+          DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
 
 if(TENRILL_PRIVATE_RUNTIME)
   # The loader looks beside libtenrill.so or, when linked statically, in <executable>/../lib.
@@ -36,6 +54,7 @@ if(TENRILL_PRIVATE_RUNTIME)
     set(runtime_dir lib/tenrill/runtime)
   endif()
   install(DIRECTORY "${TENRILL_PRIVATE_RUNTIME}/lib/" "${TENRILL_PRIVATE_RUNTIME}/licenses"
-          DESTINATION "${runtime_dir}")
-  install(FILES "${TENRILL_PRIVATE_RUNTIME}/tenrill-runtime.txt" DESTINATION "${runtime_dir}")
+          DESTINATION "${runtime_dir}" COMPONENT runtime)
+  install(FILES "${TENRILL_PRIVATE_RUNTIME}/tenrill-runtime.txt" DESTINATION "${runtime_dir}"
+          COMPONENT runtime)
 endif()

@@ -1,5 +1,5 @@
 # Compiles a target's files in one folder as one unit. Alone, a file spends most of its time on the
-# standard headers. docs/internals.md has the rules that this puts on the code.
+# standard headers. docs/architecture.md has the rules that this puts on the code.
 
 option(TENRILL_UNITY "Compile each folder as one unit; OFF rebuilds less after an edit" ON)
 

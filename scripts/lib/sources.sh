@@ -11,7 +11,7 @@ list_sources() {
 
 cxx_sources() { list_sources '*.h' '*.cpp' '*.cc' '*.c'; }
 python_sources() { list_sources '*.py'; }
-shell_sources() { list_sources '*.sh' .ci/run; }
+shell_sources() { list_sources '*.sh' '*.bash' .ci/run; }
 
 # on_lines COMMAND...: runs the command with the lines of the input as further arguments.
 on_lines() { xargs --delimiter '\n' "$@"; }

@@ -17,7 +17,7 @@ set(settings
     "TEST_COMPILER=set:${CMAKE_CXX_COMPILER}\n${snippet_flags}"
     "TEST_LIBRARIES=set:${snippet_libraries}")
 
-foreach(name usage inspect run values bench optimize launch shared_models)
+foreach(name usage inspect run values bench optimize launch completions shared_models)
   tenrill_python_test(cli.${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT_MODIFICATION "${settings}")
 endforeach()

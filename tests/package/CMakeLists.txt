@@ -50,3 +50,5 @@ endif()
 
 package_test(fetch_content COMMAND fetch_content_test.sh LABELS slow)
 package_test(static COMMAND static_test.sh LABELS slow)
+package_test(deb COMMAND cpack_test.sh DEB LABELS slow)
+package_test(tarball COMMAND cpack_test.sh TGZ LABELS slow)

@@ -10,7 +10,7 @@ cd "$scratch"
 
 # A repository of the files as they are now, so that uncommitted changes are tested too.
 mkdir repository
-cp -R "$CHECKOUT"/{CMakeLists.txt,LICENSE,cmake,include,scripts,src} repository
+cp -R "$CHECKOUT"/{CMakeLists.txt,LICENSE,cmake,include,packaging,scripts,src} repository
 git -C repository init --quiet --initial-branch main
 git -C repository add .
 git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgSign=false \

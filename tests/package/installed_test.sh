@@ -33,6 +33,7 @@ case $1 in
     outside PATH="$PATH" sh -c "cc -std=c99 -pedantic -Wall -Werror c/classify.c -o c/classify $flags"
     answer=$("$PYTHON" -c 'import numpy as np; print(np.load("demo/samples.npz")["expected"][0].argmax())')
     [[ $(outside c/classify demo/model demo/samples.npz) == "class $answer,"* ]] || fail "the class is wrong"
+    check_pkg_config "$prefix"
     ;;
   build) build_consumer "$prefix" all ;;
   run) outside "consumer/build/$2" demo "$prefix" ;;

@@ -59,6 +59,16 @@ build_consumer() {
   outside PATH="$PATH" "$CMAKE" --build consumer/build --target "$2" --parallel "$jobs"
 }
 
+# check_pkg_config PREFIX, in the scratch folder.
+check_pkg_config() {
+  local flags
+  flags=$(PKG_CONFIG_PATH=$(dirname "$1"/lib*/pkgconfig/tenrill.pc) pkg-config --cflags --libs tenrill)
+  outside PATH="$PATH" sh -c "$CXX -std=c++20 demo/classify.cpp -o classify $flags"
+  mv classify "$1/bin"
+  [[ $(outside "$1/bin/classify" demo/model demo/samples.npz) == *"ankle boot"* ]] ||
+    fail "the program from pkg-config's flags names no class"
+}
+
 # check_command PREFIX, in the scratch folder.
 check_command() {
   [[ $(outside "$1/bin/tenrill" --version) == *"$1/"* ]] || fail "--version names another runtime"

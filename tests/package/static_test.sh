@@ -20,3 +20,4 @@ build_consumer "$prefix" alone
 # With no libtenrill.so to look beside, a program finds the runtime from its own folder.
 cp consumer/build/alone "$prefix/bin"
 outside "$prefix/bin/alone" demo "$prefix"
+check_pkg_config "$prefix"
