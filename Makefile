@@ -8,7 +8,8 @@ export CTEST_PARALLEL_LEVEL ?= $(JOBS)
 # A build/ that plain CMake made for another generator has to start over.
 FRESH = $(if $(wildcard build/Makefile),$(if $(wildcard build/build.ninja),,--fresh))
 
-.PHONY: build demo dotnet-pack test test-ownership test-includes test-full bench lint format clean
+.PHONY: build demo examples package dotnet-pack docs test test-ownership test-includes \
+  test-threads test-full fuzz soak bench lint format clean
 # The targets share build/.
 .NOTPARALLEL:
 
@@ -22,6 +23,20 @@ demo: build
 	cmake --build --preset demo
 	build/bin/train build/demo-model
 	build/bin/classify build/demo-model examples/demo/samples.npz
+
+examples: build
+	@scripts/install-packages.sh demo
+	cmake --build build --target examples
+
+package: build
+	@scripts/install-packages.sh package
+	cpack --config build/CPackConfig.cmake
+
+docs:
+	@scripts/install-packages.sh docs
+	mkdir -p build/reference
+	TENRILL_REFERENCE=build/reference doxygen docs/Doxyfile
+	@echo "tenrill: the API reference is build/reference/index.html"
 
 # Python comes before CMake, so that a failure does not leave build/ wanting it for `make build`.
 test:
@@ -48,13 +63,35 @@ test-includes:
 	cmake --preset lint
 	.deps/python/bin/python scripts/check_units.py apart --build build/lint
 
-test-full: test test-includes
+test-threads:
+	@scripts/install-packages.sh build test clang
+	cmake --preset threads
+	cmake --build --preset threads
+	ctest --preset threads
+
+test-full: test test-includes test-threads
+	@scripts/install-packages.sh package
 	ctest --preset slow
 	scripts/with-runtime.sh 2.19.1 ctest --preset core
 	scripts/with-runtime.sh 2.15.0 ctest --preset core
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize
+
+# For each parser, and for the whole soak.
+SECONDS_EACH ?= 600
+
+fuzz:
+	@scripts/install-packages.sh build test clang
+	cmake --preset fuzz
+	cmake --build --preset fuzz
+	scripts/fuzz.sh $(SECONDS_EACH)
+
+soak:
+	@scripts/install-packages.sh build test
+	cmake --preset test $(FRESH)
+	cmake --build --preset test --target soak
+	build/bin/soak $(SECONDS_EACH)
 
 bench:
 	@scripts/install-packages.sh build

@@ -1,4 +1,4 @@
-"""Compiles and runs the examples in README.md and docs/*.md.
+"""Compiles and runs the examples in the checkout's *.md and docs/*.md.
 
 A ```cpp block with `int main` is a whole program. Any other is the body of a function, which sees
 <tenrill/tenrill.h>, common standard headers and `namespace tr = tenrill;`. A ```c block is a whole
@@ -150,7 +150,7 @@ def main() -> int:
     root = args.root.resolve()
     toolchain = Toolchain(args.compiler, args.library, args.bin.resolve())
 
-    pages = [root / "README.md", *sorted(root.glob("docs/**/*.md"))]
+    pages = [*sorted(root.glob("*.md")), *sorted(root.glob("docs/**/*.md"))]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         checks = [pool.submit(check_page, page, root, toolchain) for page in pages]
     passed = failed = 0

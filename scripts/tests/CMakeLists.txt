@@ -1,6 +1,6 @@
 # Tests of the project's own scripts.
 
-foreach(name check_docs check_layers setup_runtime)
+foreach(name check_docs check_layers limits_page setup_runtime)
   add_test(NAME scripts.${name} COMMAND "${TENRILL_PYTHON}" -B
                                         "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
 endforeach()
