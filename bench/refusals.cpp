@@ -72,7 +72,7 @@ std::vector<Excess> excesses() {
       {"csv", "a line of 3 GB", file_of("a,b\n1,", 3'000'000'000)},
       {"csv", "a million columns", file_of(repeated("a,", 1'000'000))},
       {"csv", "a quote that never ends", file_of("a\n\"" + repeated("some text\n", 8'000'000))},
-      {"lines", "a line of 3 GB", file_of("a", 3'000'000'000)},
+      {"lines", "a line of 3 GB", file_of("ab", 3'000'000'000)},
       {"idx", "rank 255", file_of(std::string{0, 0, 8, '\xFF'} + repeated({"\0\0\0\1", 4}, 256))},
       {"idx", "claims 1 TB", file_of({0, 0, 8, 2, 0, 16, 0, 0, 0, 16, 0, 0})},
       {"tf_config", "2 MB", file_of(repeated(" ", 2'000'000))},

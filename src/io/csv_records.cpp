@@ -46,7 +46,9 @@ CsvRecords::CsvRecords(const std::filesystem::path& path, char delimiter, std::i
 bool CsvRecords::read(CsvRow& row) {
   while (lines_.read(line_)) {
     split(row);
-    if (extent_of(row) > 0) return true;
+    if (extent_of(row) == 0) continue;
+    has_given_a_row_ = true;
+    return true;
   }
   return false;
 }
@@ -91,8 +93,14 @@ void CsvRecords::read_quoted(CsvCell& cell, std::size_t column) {
     const std::size_t quote = line_.find('"', position_);
     cell.text.append(line_, position_, quote - position_);
     if (quote == line_.npos) {
-      if (!lines_.read(line_) || (row_bytes_ += line_.size() + 1) > limits::max_line_bytes) {
+      // A guess at the delimiter needs no long row but the first.
+      constexpr std::size_t longest_guessed = std::size_t{1} << 20;
+      if (!lines_.read(line_) || (is_lenient_ && has_given_a_row_ && row_bytes_ > longest_guessed))
         fail("line {}, column {}: the quote is never closed", cell.line, column);
+      if ((row_bytes_ += line_.size() + 1) > limits::max_line_bytes) {
+        fail(ErrorCode::resource_exhausted,
+             "line {}, column {}: the quote is not closed within {} bytes", cell.line, column,
+             limits::max_line_bytes);
       }
       cell.text += '\n';
       position_ = 0;

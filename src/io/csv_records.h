@@ -41,6 +41,7 @@ class CsvRecords {
   TextLines lines_;
   char delimiter_;
   bool is_lenient_;
+  bool has_given_a_row_ = false;
   std::string line_;
   std::size_t position_ = 0;   // in `line_`
   std::size_t row_bytes_ = 0;  // of all its lines

@@ -40,6 +40,8 @@ class InputStream {
     bytes.clear();
     while (bytes.size() < size) {
       const std::size_t had = bytes.size();
+      // Room that is not touched costs nothing, and saves moving what has come.
+      if (bytes.capacity() == had) bytes.reserve(std::min(size, 32 * had));
       bytes.resize(std::min(size, std::max(2 * had, first_step)));
       const auto rest = std::as_writable_bytes(std::span(bytes)).subspan(had);
       if (read(rest) < rest.size()) return false;
