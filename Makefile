@@ -70,7 +70,7 @@ test-threads:
 	ctest --preset threads
 
 test-full: test test-includes test-threads
-	@scripts/install-packages.sh package
+	@scripts/install-packages.sh package clang
 	ctest --preset slow
 	scripts/with-runtime.sh 2.19.1 ctest --preset core
 	scripts/with-runtime.sh 2.15.0 ctest --preset core

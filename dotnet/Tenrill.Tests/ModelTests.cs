@@ -32,6 +32,15 @@ public class ModelTests : InScratchFolder
     }
 
     [Fact]
+    public void OpsThatReadFilesAreRefusedOnRequest()
+    {
+        using var graph = new Graph();
+        graph.Add("ReadFile", [graph.Placeholder(DType.String, [], "path")], name: "read");
+        using var trusted = Model.FromBytes(graph.ToGraphDef());
+        Assert.Contains("ReadFile", Assert.Throws<TenrillException>(() => Model.FromBytes(graph.ToGraphDef(), new() { RefuseIO = true })).Message);
+    }
+
+    [Fact]
     public void ASignatureSaysWhatItTakes()
     {
         var model = Model.Load("examples/demo/model", new() { Execution = new() { IntraOpThreads = 1, Timeout = TimeSpan.FromMinutes(1) } });

@@ -23,5 +23,6 @@ foreach(name usage inspect run values bench optimize launch completions shared_m
 endforeach()
 set_tests_properties(cli.inspect cli.run cli.values cli.bench PROPERTIES FIXTURES_REQUIRED
                                                                          reference_cli)
+set_property(TEST cli.inspect APPEND PROPERTY FIXTURES_REQUIRED reference_io_ops)
 set_tests_properties(cli.optimize PROPERTIES FIXTURES_REQUIRED reference_optimizer)
 set_tests_properties(cli.shared_models PROPERTIES SKIP_RETURN_CODE 77)

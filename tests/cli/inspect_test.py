@@ -82,6 +82,22 @@ class DescriptionTest(CommandTest):
         self.assertEqual(found["graphs"][0]["signatures"][-1]["name"], "tal\ufffd")
 
 
+class IoOpsTest(CommandTest):
+    READS = MODELS.parent / "io_ops/reads"
+
+    def test_are_listed(self):
+        self.assertRegex(self.tenrill("inspect", self.READS).stdout, r"ReadFile +reads files")
+        (found,) = self.json("inspect", self.READS)["graphs"][0]["io_ops"]
+        self.assertEqual((found["op"], found["kind"], found["count"]), ("ReadFile", "reads_files", 1))
+        self.assertIn("the network: none\n", self.tenrill("inspect", MODELS / "affine").stdout)
+
+    def test_are_refused_by_each_command_that_loads(self):
+        for name, *rest in ["run"], ["bench"], ["optimize", "out"], ["convert", "out.pb"]:
+            with self.subTest(name):
+                self.assert_fails([name, self.READS, *rest, "--refuse-io"], "ReadFile")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
 class SnippetTest(CommandTest):
     def test_saved_model_at_an_awkward_path(self):
         shutil.copytree(MODELS / "affine", self.folder / 'modèle "a"\\b')

@@ -17,7 +17,12 @@ if [[ $1 == TGZ ]]; then
   [[ ! -e $prefix/lib/tenrill/runtime ]] || fail "the runtime is not a package of its own"
   tar -xf packages/tenrill-runtime-*.tar.gz
 else
-  for package in packages/*.deb; do dpkg-deb --extract "$package" root; done
+  apt-get --simulate install ./packages/*.deb >/dev/null || fail "apt cannot meet the dependencies"
+  # A root of its own leaves the system alone, but has none of those dependencies on record.
+  mkdir -p root/var/lib/dpkg
+  dpkg=(dpkg --root root --log dpkg.log --force-depends --force-not-root --force-bad-path
+    --force-script-chrootless)
+  "${dpkg[@]}" --install packages/*.deb
   prefix=$scratch/root/usr
 fi
 compgen -G "$prefix/lib*/tenrill/runtime/licenses/libtensorflow-*/*" >/dev/null ||
@@ -25,25 +30,7 @@ compgen -G "$prefix/lib*/tenrill/runtime/licenses/libtensorflow-*/*" >/dev/null 
 check_command "$prefix"
 build_consumer "$prefix" alone
 outside consumer/build/alone demo "$prefix"
-[[ $1 == DEB ]] || exit 0
-
-# A real installation, into layers over the system's folders that go away with the namespace.
-rm -rf root
-# shellcheck disable=SC2016 # the inner shell expands these
-layered='for folder in usr etc var; do
-    mkdir -p "layers/$folder" "layers/$folder.work"
-    mount -t overlay -o "lowerdir=/$folder,upperdir=$PWD/layers/$folder,workdir=$PWD/layers/$folder.work" layer "/$folder"
-  done
-  exec "$@"'
-if ((EUID != 0)) || ! unshare --mount sh -ec "$layered" sh true; then
-  echo "There are no overlay mounts here, so the packages were only unpacked." >&2
-  exit 0
+if [[ $1 == DEB ]]; then
+  "${dpkg[@]}" --purge tenrill tenrill-runtime
+  [[ ! -e $prefix ]] || fail "removing the packages leaves files"
 fi
-# shellcheck disable=SC2016
-outside PATH=/usr/sbin:/usr/bin:/sbin:/bin CXX="$CXX" unshare --mount sh -ec "$layered" sh sh -ec '
-  dpkg --install packages/*.deb
-  tenrill --version | grep /usr/lib/tenrill/runtime
-  "$CXX" -std=c++20 demo/classify.cpp -o classify $(pkg-config --cflags --libs tenrill)
-  ./classify demo/model demo/samples.npz | grep " right, on TensorFlow"
-  dpkg --purge tenrill tenrill-runtime
-  test ! -e /usr/lib/tenrill'

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # An outside project fetches tenrill from a local git URL, and gets a runtime of its own with it.
+# It builds with clang, so that a shared library from that compiler is tested too.
 set -euo pipefail
 shopt -s inherit_errexit
 source "$(dirname "${BASH_SOURCE[0]}")/outside.sh"
@@ -16,7 +17,8 @@ git -C repository add .
 git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgSign=false \
   commit --quiet --message snapshot
 
-"$CMAKE" -S fetch_content -B "the build" -G Ninja -DTENRILL_URL="file://$scratch/repository"
+"$CMAKE" -S fetch_content -B "the build" -G Ninja -DTENRILL_URL="file://$scratch/repository" \
+  -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 -DTENRILL_WERROR=ON
 "$CMAKE" --build "the build" --parallel "$jobs"
 outside "the build/alone" demo "$scratch/the build"
 
