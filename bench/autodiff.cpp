@@ -1,6 +1,6 @@
 // Tapes and jit against Python's, and how their time and memory grow.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tenrill/tenrill.h>
 
 #include "benchmarks.h"

@@ -1,6 +1,6 @@
 // Many clients, each of which waits for one answer before it asks for the next.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

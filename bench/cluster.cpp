@@ -1,6 +1,7 @@
 // Workers of one core each on loopback, beside a lone one and beside Python's.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <netinet/in.h>
 #include <sched.h>
 #include <unistd.h>

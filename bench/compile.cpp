@@ -1,6 +1,6 @@
 // What including tenrill costs a source file, against the standard headers that it includes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <filesystem>

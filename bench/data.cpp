@@ -1,6 +1,6 @@
 // Whether datasets stream in constant memory, and in a time that is linear in the data.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tenrill/tenrill.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 // Keras's files: the way to a first prediction, how loading scales, and how fast the model then is.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 // The time to a model's first answer, and the memory that it then holds, each in a new process.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <iostream>

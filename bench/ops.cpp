@@ -1,6 +1,6 @@
 // What tenrill adds to an eager op, and how memory and time grow with the number of ops.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tenrill/tenrill.h>
 
 #include "benchmarks.h"

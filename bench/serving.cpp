@@ -1,6 +1,6 @@
 // One request at a time: tenrill against a plain TF_SessionRun, Python and TensorFlow Lite.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "trainer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "measure.h"
 

@@ -1,6 +1,6 @@
 // `fit` on Fashion-MNIST, beside Keras's in trainer.py.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <sstream>

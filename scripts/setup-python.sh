@@ -29,7 +29,7 @@ if is_ready; then exit 0; fi
 
 find_conda_tool >/dev/null ||
   die "the tests take Python TensorFlow from conda-forge: install micromamba, mamba or conda," \
-    "or configure with -DTENRILL_PYTHON=<a python that has TensorFlow 2.19>"
+    "or use plain CMake with -DTENRILL_PYTHON=<a python that has TensorFlow 2.19>"
 say "installing ${packages[*]} from conda-forge into $prefix (about 2 GB)"
 rm -f "$stamp"
 conda_create "$scratch" "$prefix" "${packages[@]}"

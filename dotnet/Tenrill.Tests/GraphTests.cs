@@ -83,7 +83,7 @@ public class GraphTests
                 calls.AssignAdd(1);
                 return [x[0] * calls];
             },
-            new() { Signature = [(DType.Float32, [-1])] });
+            new() { InputSignature = [(DType.Float32, [-1])] });
         Assert.Equal([2], jit.Call(Tensor.From([2f]))[0].ToArray<float>());
         Assert.Equal([2, 4], jit.Call(Tensor.From([1f, 2f]))[0].ToArray<float>());
         Assert.Equal((1, "calls", false), (jit.TraceCount, calls.Name, calls.IsTrainable));

@@ -34,14 +34,14 @@ public class KerasTests : InScratchFolder
         using var model = KerasModel.Load("model.keras", compile: false);
         Assert.Contains("hidden", model.Summary());
         Assert.Contains("not compiled", Assert.Throws<TenrillException>(() => model.Fit(x, y)).Message);
-        float[][] Weights() => [.. model.GetWeights().Select(weight => weight.Read().ToArray<float>())];
+        float[][] Weights() => [.. model.GetVariables().Select(weight => weight.Read().ToArray<float>())];
         float[][] before = Weights();
         model.SetTrainable(false, "hidden");
         model.Compile("sgd", "mse", learningRate: 0.5);
         model.Fit(x, y);
         Assert.Equal(before[0], Weights()[0]);
         // The mean squared error's slope by a bias is twice the mean error, over the 4 outputs.
-        Support.AssertSame(Ops.Mean(y - keras["before"], 0) / 4, model.GetWeights()[3].Read());
+        Support.AssertSame(Ops.Mean(y - keras["before"], 0) / 4, model.GetVariables()[3].Read());
     }
 
     [Fact]

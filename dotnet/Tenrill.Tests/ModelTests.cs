@@ -43,11 +43,11 @@ public class ModelTests : InScratchFolder
     [Fact]
     public void ASignatureSaysWhatItTakes()
     {
-        var model = Model.Load("examples/demo/model", new() { Execution = new() { IntraOpThreads = 1, Timeout = TimeSpan.FromMinutes(1) } });
+        var model = Model.Load("examples/demo/model", new() { Session = new() { IntraOpThreads = 1, Timeout = TimeSpan.FromMinutes(1) } });
         model.Warmup();
         Signature serve = model.DefaultSignature;
         Assert.Same(serve, model.Signatures["serving_default"]);
-        Assert.Equal(new TensorInfo("image", DType.Float32, [-1, 28, 28], false, false), Assert.Single(serve.Inputs));
+        Assert.Equal(new TensorInfo { Name = "image", DType = DType.Float32, Shape = [-1, 28, 28] }, Assert.Single(serve.Inputs));
         Assert.Contains("float32[?,28,28]", Assert.Throws<TenrillException>(() => model.Call(Ops.Ones([2]))).Message);
         Assert.Contains("\"serving_default\"", Assert.Throws<TenrillException>(() => model.GetSignature("other")).Message);
         Assert.Throws<ArgumentNullException>(() => model.Call(("image", null!)));

@@ -56,7 +56,7 @@ public static class TensorFlowRuntime
     /// <param name="library">libtensorflow, or a folder that holds it.</param>
     /// <param name="logLevel">How much it logs.</param>
     /// <param name="eager">The threads and devices of eager ops.</param>
-    public static void Configure(string? library = null, TensorFlowLogLevel? logLevel = null, ExecutionOptions? eager = null)
+    public static void Configure(string? library = null, TensorFlowLogLevel? logLevel = null, SessionOptions? eager = null)
     {
         using var arguments = Arguments.Rent();
         Native.tenrill_configure(arguments.Options([("library", library), ("log_level", (int?)logLevel), .. eager?.Values ?? []])).Check();

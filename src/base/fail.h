@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tenrill/base/dtype.h>
 #include <tenrill/base/error.h>
 #include <tenrill/base/shape.h>

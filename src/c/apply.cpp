@@ -28,6 +28,12 @@ struct OptionalAxis {
 struct SomeAxes {
   Axes axis;
 };
+struct AxisOrder {
+  Axes order;
+};
+struct Rounding {
+  int decimals = 0;
+};
 struct Convolving {
   SpatialSizes strides = 1;
   std::string padding = "valid";
@@ -47,8 +53,8 @@ Options options_from(Arguments& arguments) {
   TENRILL_OPTION(mean) TENRILL_OPTION(minval) TENRILL_OPTION(padding) TENRILL_OPTION(reverse)
   TENRILL_OPTION(rtol) TENRILL_OPTION(stddev) TENRILL_OPTION(strides) TENRILL_OPTION(transpose_a)
   TENRILL_OPTION(transpose_b) TENRILL_OPTION(method) TENRILL_OPTION(antialias)
-  TENRILL_OPTION(preserve_aspect_ratio) TENRILL_OPTION(channels)
-  TENRILL_OPTION(seed);
+  TENRILL_OPTION(preserve_aspect_ratio) TENRILL_OPTION(channels) TENRILL_OPTION(decimals)
+  TENRILL_OPTION(order) TENRILL_OPTION(seed);
   // clang-format on
 #undef TENRILL_OPTION
   return options;
@@ -130,7 +136,7 @@ void add_elementwise(Functions& all) {
   TENRILL_APPLY(log) TENRILL_APPLY(log2) TENRILL_APPLY(log10) TENRILL_APPLY(log1p)
   TENRILL_APPLY(sin) TENRILL_APPLY(cos) TENRILL_APPLY(tan) TENRILL_APPLY(asin) TENRILL_APPLY(acos)
   TENRILL_APPLY(atan) TENRILL_APPLY(sinh) TENRILL_APPLY(cosh) TENRILL_APPLY(tanh) TENRILL_APPLY(erf)
-  TENRILL_APPLY(floor) TENRILL_APPLY(ceil) TENRILL_APPLY(round) TENRILL_APPLY(equal)
+  TENRILL_APPLY(floor) TENRILL_APPLY(ceil) TENRILL_APPLY(equal)
   TENRILL_APPLY(not_equal) TENRILL_APPLY(less) TENRILL_APPLY(less_equal) TENRILL_APPLY(greater)
   TENRILL_APPLY(greater_equal) TENRILL_APPLY(isclose) TENRILL_APPLY(allclose) TENRILL_APPLY(isnan)
   TENRILL_APPLY(isinf) TENRILL_APPLY(isfinite) TENRILL_APPLY(logical_and) TENRILL_APPLY(logical_or)
@@ -145,11 +151,9 @@ void add_along_axes(Functions& all) {
   TENRILL_APPLY(logsumexp) TENRILL_APPLY(argmax) TENRILL_APPLY(argmin) TENRILL_APPLY(cumsum)
   TENRILL_APPLY(sort) TENRILL_APPLY(argsort) TENRILL_APPLY(unique) TENRILL_APPLY(argwhere)
   TENRILL_APPLY(shape) TENRILL_APPLY(reshape) TENRILL_APPLY(flatten) TENRILL_APPLY(expand_dims)
-  TENRILL_APPLY(broadcast_to) TENRILL_APPLY(swapaxes) TENRILL_APPLY(moveaxis) TENRILL_APPLY(concat)
-  TENRILL_APPLY(stack) TENRILL_APPLY(unstack) TENRILL_APPLY(split) TENRILL_APPLY(tile)
-  TENRILL_APPLY(gather) TENRILL_APPLY(take_along_axis) TENRILL_APPLY(one_hot) TENRILL_APPLY(matmul)
-  TENRILL_APPLY(dot) TENRILL_APPLY(outer)
-  TENRILL_APPLY(max_pool2d) TENRILL_APPLY(avg_pool2d)
+  TENRILL_APPLY(broadcast_to) TENRILL_APPLY(swapaxes) TENRILL_APPLY(moveaxis) TENRILL_APPLY(tile)
+  TENRILL_APPLY(gather) TENRILL_APPLY(one_hot) TENRILL_APPLY(matmul) TENRILL_APPLY(dot)
+  TENRILL_APPLY(outer) TENRILL_APPLY(max_pool2d) TENRILL_APPLY(avg_pool2d)
   TENRILL_APPLY(random::uniform) TENRILL_APPLY(random::normal) TENRILL_APPLY(random::randint)
   TENRILL_APPLY(image::decode_image) TENRILL_APPLY(image::resize)
 }
@@ -188,7 +192,22 @@ void add_adapted(Functions& all) {
   add("eye", [](std::int64_t rows, const EyeOptions& options) { return eye(rows, options); });
   add("squeeze", [](const Tensor& x, const SomeAxes& options) { return squeeze(x, options.axis); });
   add("transpose",
-      [](const Tensor& x, const SomeAxes& options) { return transpose(x, options.axis); });
+      [](const Tensor& x, const AxisOrder& options) { return transpose(x, options.order); });
+  add("round", [](const Tensor& x, Rounding options) { return round(x, options.decimals); });
+  add("concat", [](const Results& tensors, OptionalAxis options) {
+    return concat(tensors, options.axis.value_or(0));
+  });
+  add("stack", [](const Results& tensors, OptionalAxis options) {
+    return stack(tensors, options.axis.value_or(0));
+  });
+  add("unstack",
+      [](const Tensor& x, OptionalAxis options) { return unstack(x, options.axis.value_or(0)); });
+  add("split", [](const Tensor& x, std::int64_t parts, OptionalAxis options) {
+    return split(x, parts, options.axis.value_or(0));
+  });
+  add("take_along_axis", [](const Tensor& x, const Tensor& indices, OptionalAxis options) {
+    return take_along_axis(x, indices, options.axis.value_or(-1));
+  });
   add("flip", [](const Tensor& x, const SomeAxes& options) { return flip(x, options.axis); });
   add("repeat", [](const Tensor& x, std::int64_t repeats, OptionalAxis options) {
     return repeat(x, repeats, options.axis);

@@ -1,6 +1,6 @@
 #include "capi/graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fail.h"
 #include "proto/graph.h"

@@ -1,6 +1,6 @@
 #include "capi/operation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "proto/graph.h"
 

@@ -2,7 +2,7 @@
 
 #include "cli/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tenrill/base/limits.h>
 
 #include <CLI/App.hpp>
@@ -104,7 +104,8 @@ void add_session_options(CLI::App& app, SessionOptions& session) {
     const std::chrono::duration<double> seconds(parse_seconds(text));
     session.timeout = std::chrono::ceil<std::chrono::milliseconds>(seconds);
   };
-  add_value(app, "--threads", "N", set_threads, "Threads to use (default: one for each core)");
+  add_value(app, "--threads", "N", set_threads,
+            "Threads within and across ops (default: chosen from the graph)");
   app.add_option("--device", session.device, "Where to run: cpu, gpu or gpu:1")->type_name("NAME");
   add_value(app, "--timeout", "SECONDS", set_timeout, "Cancel a call that takes longer");
 }

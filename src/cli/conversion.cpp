@@ -1,6 +1,7 @@
 #include "cli/conversion.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/core/buffer.h>
 #include <tenrill/core/print.h>
 

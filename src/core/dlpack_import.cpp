@@ -1,6 +1,7 @@
 // Borrowing the memory of a DLPack producer.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/base/limits.h>
 #include <tenrill/core/buffer.h>
 #include <tenrill/core/dlpack.h>

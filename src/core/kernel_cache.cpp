@@ -1,6 +1,6 @@
 #include "core/kernel_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tenrill/base/limits.h>
 
 #include <array>

@@ -1,6 +1,7 @@
 // Reading a Tensor, and seeing its memory under another shape or dtype.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/core/dispatch.h>
 #include <tenrill/core/tensor.h>
 

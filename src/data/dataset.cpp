@@ -32,7 +32,7 @@ Iterator::Position Dataset::begin() const {
     if (stage_->needs_seed) {
       std::call_once(passes->drawn, [&] {
         const HostScope on_host;
-        passes->seed = static_cast<std::uint64_t>(random::next_seed().view<std::int64_t>()[0]);
+        passes->seed = random::next_seed().view<std::int64_t>()[0];
       });
       pass.seed = passes->seed;
     }

@@ -27,7 +27,9 @@ class PassState {
   [[nodiscard]] const data::Pass& pass() const { return pass_; }
   /// A seed that follows from the pass's seed and differs for each stage that asks. Stages ask
   /// after their inputs have, so what comes later in a pipeline changes nothing before it.
-  std::uint64_t stage_seed() { return data::mix_seeds(pass_.seed, ++seeds_given_); }
+  std::uint64_t stage_seed() {
+    return data::mix_seeds(static_cast<std::uint64_t>(pass_.seed), ++seeds_given_);
+  }
   /// The id by which `capi::host_op` calls a function. What that throws, `next` throws.
   Tensor host_call(HostFunction function);
   /// For host functions that run in parallel. The ops in them could otherwise wait for ever for

@@ -15,7 +15,7 @@ namespace tenrill::detail {
 struct PassCounter {
   std::atomic<std::int64_t> next{0};
   std::once_flag drawn;
-  std::uint64_t seed = 0;
+  std::int64_t seed = 0;
 };
 
 /// A source or a transformation, with all that comes before it.

@@ -1,6 +1,7 @@
 #include "distribute/agreement.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/ops/arithmetic.h>
 #include <tenrill/ops/math.h>
 #include <tenrill/ops/reduce.h>

@@ -23,7 +23,7 @@ Tensor Mirrors::handle_for(const Tensor& handle, std::size_t slot, std::uint64_t
   return slot == 0 ? handle : copies.handles[slot - 1];
 }
 
-void Mirrors::refresh(const Tensor& handle, const detail::VariableInfo& variable,
+void Mirrors::refresh(const Tensor& handle, const tenrill::detail::VariableInfo& variable,
                       Copies& copies) const {
   const ModeScope outside(nullptr, nullptr, nullptr);
   const Tensor value = ops::run("ReadVariableOp", {handle}, {{"dtype", variable.dtype}});
@@ -39,7 +39,7 @@ void Mirrors::refresh(const Tensor& handle, const detail::VariableInfo& variable
 void Mirrors::tidy() {
   const std::scoped_lock lock(mutex_);
   if (stream_ == nullptr) {
-    stream_ = std::make_shared<detail::VariableInfo>();
+    stream_ = std::make_shared<tenrill::detail::VariableInfo>();
     stream_->dtype = DType::int64;
     stream_->shape = {3};
   }

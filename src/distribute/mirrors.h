@@ -22,16 +22,17 @@ class Mirrors {
 
  private:
   struct Copies {
-    std::weak_ptr<detail::VariableInfo> variable;
+    std::weak_ptr<tenrill::detail::VariableInfo> variable;
     std::vector<Tensor> handles;  // from the second replica on
   };
 
-  void refresh(const Tensor& handle, const detail::VariableInfo& variable, Copies& copies) const;
+  void refresh(const Tensor& handle, const tenrill::detail::VariableInfo& variable,
+               Copies& copies) const;
 
   std::vector<std::string> devices_;
   std::mutex mutex_;
-  std::unordered_map<const detail::VariableInfo*, Copies> copies_;
-  std::shared_ptr<detail::VariableInfo> stream_;  // stands for the process's random stream
+  std::unordered_map<const tenrill::detail::VariableInfo*, Copies> copies_;
+  std::shared_ptr<tenrill::detail::VariableInfo> stream_;  // stands for the process's random stream
 };
 
 }  // namespace tenrill::distribute

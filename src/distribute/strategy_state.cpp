@@ -88,7 +88,7 @@ class StrategyState::LocalReplica final : public Replica {
 
   Tensor own_handle(const Tensor& handle, Effect effect) override {
     Tensor own = strategy.mirrors_.handle_for(handle, slot, serial);
-    detail::VariableInfo* variable = TensorAccess::state(handle).variable.get();
+    tenrill::detail::VariableInfo* variable = TensorAccess::state(handle).variable.get();
     if (variable == nullptr || effect != Effect::writes || !seen_.insert(variable).second)
       return own;
     if (variable->is_averaged) {
@@ -132,7 +132,7 @@ class StrategyState::LocalReplica final : public Replica {
  private:
   std::uint64_t numbered_under_ = 0;
   double share_ = -1;
-  std::set<const detail::VariableInfo*> seen_;
+  std::set<const tenrill::detail::VariableInfo*> seen_;
   std::vector<Variable> changed_;
   std::vector<Tensor> before_;
 };

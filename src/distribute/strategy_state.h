@@ -19,8 +19,10 @@ struct Part {
   std::int64_t rows = 0;  ///< 0 if the tensors have only a stand-in.
 };
 
+using detail::StrategyState;
+
 /// What the copies of a Strategy share.
-class StrategyState {
+class detail::StrategyState {
  public:
   static StrategyState& of(const Strategy& strategy) { return *strategy.state_; }
   /// That of this thread's replica; null if the thread is none, or the only one.

@@ -1,6 +1,7 @@
 #include "io/model_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/base/limits.h>
 
 #include <set>

@@ -1,6 +1,7 @@
 #include "io/npy_header.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/base/limits.h>
 
 #include <algorithm>

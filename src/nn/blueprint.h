@@ -99,7 +99,9 @@ struct Part {
   Layer layer;
 };
 
-struct Blueprint {
+using detail::Blueprint;
+
+struct detail::Blueprint {
   std::string kind = {};
   std::string name = {};
   Masks masks = Masks::dropped;

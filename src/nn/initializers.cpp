@@ -14,7 +14,9 @@
 
 namespace tenrill::nn {
 
-struct InitializerAccess {
+using detail::InitializerAccess;
+
+struct detail::InitializerAccess {
   template <class F>
   static const F* target(const Initializer& initializer) {
     return initializer.function_.target<F>();

@@ -34,8 +34,10 @@ struct AddedLosses {
 
 class Training;
 
+using detail::LayerState;
+
 /// What the copies of a Layer share.
-struct LayerState {
+struct detail::LayerState {
   Blueprint blueprint;  ///< Without a builder for a hand-written layer.
   Forward forward;
   InputRules rules;
@@ -72,8 +74,10 @@ struct PlainLayer : BuiltInLayer {
   explicit PlainLayer(Blueprint blueprint) : BuiltInLayer(std::move(blueprint)) {}
 };
 
+using detail::LayerAccess;
+
 /// The inside of a Layer.
-struct LayerAccess {
+struct detail::LayerAccess {
   static LayerState& state(const Layer& layer) { return *layer.state_; }
   /// The object whose overrides apply.
   static Layer& object(const Layer& layer) {

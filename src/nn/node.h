@@ -10,8 +10,10 @@ inline constexpr const char* operation_kind = "Operation";
 /// The arguments in the recipe of arithmetic on symbols: the number on each side, if it is one.
 using NumberSides = std::tuple<std::optional<double>, std::optional<double>>;
 
+using detail::Node;
+
 /// One call of a layer on symbols. An Input is a call with no inputs.
-struct Node {
+struct detail::Node {
   Layer layer;
   std::vector<Symbol> inputs;
   BasicCallOptions<Symbol> options;
@@ -23,8 +25,10 @@ struct Node {
   [[nodiscard]] std::vector<Tensor> call(const std::vector<Tensor>& arguments) const;
 };
 
+using detail::SymbolAccess;
+
 /// The inside of a Symbol.
-struct SymbolAccess {
+struct detail::SymbolAccess {
   /// Throws if the symbol is undefined.
   static const Node& node(const Symbol& symbol);
   static std::size_t index(const Symbol& symbol) { return symbol.index_; }

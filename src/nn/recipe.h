@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/layer.h>
-#include <tenrill/nn/remembering.h>
 
 #include <any>
 #include <tuple>
@@ -9,13 +9,17 @@
 
 namespace tenrill::nn {
 
+using detail::Recipe;
+
 /// How one of tenrill's objects was made. One that was made of a user's function has none.
-struct Recipe {
+struct detail::Recipe {
   std::string kind;    ///< Keras's name for its class.
   std::any arguments;  ///< A tuple of them.
 };
 
-struct RecipeAccess {
+using detail::RecipeAccess;
+
+struct detail::RecipeAccess {
   static std::shared_ptr<const Recipe>& of(detail::Remembering& object) { return object.recipe_; }
   static const Recipe* find(const detail::Remembering& object) { return object.recipe_.get(); }
   static std::shared_ptr<const Recipe>& of(const Layer& layer);

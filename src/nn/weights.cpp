@@ -88,7 +88,7 @@ Variable make_weight(const Layer& layer, std::string_view name, const Shape& sha
                         Variable variable(blank.defined() ? blank : options.initializer(shape),
                                           {.trainable = options.trainable && state.trainable,
                                            .name = fmt::format("{}/{}", layer.name(), name)});
-                        detail::VariableInfo& info =
+                        tenrill::detail::VariableInfo& info =
                             *TensorAccess::state(variable.handle()).variable;
                         if (options.constraint) info.constraint = options.constraint;
                         info.is_averaged = !options.trainable && ops::is_floating(info.dtype);

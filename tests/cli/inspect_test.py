@@ -88,7 +88,9 @@ class IoOpsTest(CommandTest):
     def test_are_listed(self):
         self.assertRegex(self.tenrill("inspect", self.READS).stdout, r"ReadFile +reads files")
         (found,) = self.json("inspect", self.READS)["graphs"][0]["io_ops"]
-        self.assertEqual((found["op"], found["kind"], found["count"]), ("ReadFile", "reads_files", 1))
+        self.assertEqual(
+            (found["op"], found["kind"], found["count"]), ("ReadFile", "reads_files", 1)
+        )
         self.assertIn("the network: none\n", self.tenrill("inspect", MODELS / "affine").stdout)
 
     def test_are_refused_by_each_command_that_loads(self):

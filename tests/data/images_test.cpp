@@ -30,9 +30,13 @@ TEST_F(ImageFolders, GiveKerassImagesAndLabels) {
 TEST_F(ImageFolders, SplitAsKerasDoes) {
   const data::ImageFolder found = small_images({.validation_split = 0.35, .split_seed = 5});
   expect_items(found.validation, "images_validation", 1e-5);
-  Strings files;
-  for (const auto& path : found.files) files.push_back(path.lexically_relative(sample("images")));
-  EXPECT_EQ(files, answer("training_files").to_vector<std::string>());
+  const auto relative = [&](const std::vector<std::filesystem::path>& paths) {
+    Strings files;
+    for (const auto& path : paths) files.push_back(path.lexically_relative(sample("images")));
+    return files;
+  };
+  EXPECT_EQ(relative(found.files), answer("training_files").to_vector<std::string>());
+  EXPECT_EQ(relative(found.validation_files), answer("validation_files").to_vector<std::string>());
   EXPECT_TRUE(elements<float>(small_images({}).validation).empty());
 }
 

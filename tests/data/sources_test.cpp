@@ -63,15 +63,15 @@ TEST(Generator, StartsAgainForEachTimeThrough) {
 }
 
 TEST(Generator, GetsASeedForEachPassAndRound) {
-  const Dataset seeds = data::from_generator({{DType::uint64, {}}},
+  const Dataset seeds = data::from_generator({{DType::int64, {}}},
                                              [](const data::Pass& pass) {
                                                return [pass] { return tr::tensor(pass.seed); };
                                              })
                             .take(1)
                             .repeat(2);
-  std::set<std::uint64_t> all;
+  std::set<std::int64_t> all;
   for (const data::Pass pass : {data::Pass{0, 0}, {0, 0}, {1, 0}, {0, 1}}) {
-    for (const std::uint64_t seed : elements<std::uint64_t>(seeds, pass)) all.insert(seed);
+    for (const std::int64_t seed : elements<std::int64_t>(seeds, pass)) all.insert(seed);
   }
   EXPECT_EQ(all.size(), 6U);
 }

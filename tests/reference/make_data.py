@@ -124,9 +124,10 @@ def images():
     record("images_unlabelled", read(labels=None, interpolation="area"))
     training, validation = read(shuffle=True, seed=5, validation_split=0.35, subset="both")
     record("images_validation", validation)
-    answers["training_files"] = np.array(
-        [path.removeprefix(f"{top}/").encode() for path in training.file_paths]
-    )
+    for name, part in ("training_files", training), ("validation_files", validation):
+        answers[name] = np.array(
+            [path.removeprefix(f"{top}/").encode() for path in part.file_paths]
+        )
 
 
 pipelines()

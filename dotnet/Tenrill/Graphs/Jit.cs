@@ -7,7 +7,7 @@ namespace Tenrill;
 public sealed record JitOptions
 {
     /// <summary>What each input must fit, so that one trace serves every size that is left unknown.</summary>
-    public IReadOnlyList<(DType DType, Shape Shape)>? Signature { get; init; }
+    public IReadOnlyList<(DType DType, Shape Shape)>? InputSignature { get; init; }
 
     /// <summary>Compile with XLA.</summary>
     public bool Xla { get; init; }
@@ -52,8 +52,8 @@ public sealed unsafe class Jit : NativeObject
         using var arguments = Arguments.Rent();
         NativeValues values = arguments.Options(
             ("xla", options?.Xla),
-            ("dtypes", options?.Signature?.Select(input => input.DType)),
-            ("shapes", options?.Signature?.Select(input => input.Shape)));
+            ("dtypes", options?.InputSignature?.Select(input => input.DType)),
+            ("shapes", options?.InputSignature?.Select(input => input.Shape)));
         Native.tenrill_jit_new(&Trace, &Forget, GCHandle.ToIntPtr(GCHandle.Alloc(body, GCHandleType.Weak)), values, out nint jit).Check();
         return jit;
     }

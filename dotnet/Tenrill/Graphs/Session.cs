@@ -24,7 +24,7 @@ public readonly struct GraphElement : IStandsFor
 /// <summary>Runs a graph, from any number of threads, and holds the values of its variables.</summary>
 /// <param name="graph">The graph, which can still grow.</param>
 /// <param name="options">Threads, devices and the timeout.</param>
-public sealed class Session(Graph graph, ExecutionOptions? options = null) : NativeObject(Create(graph, options))
+public sealed class Session(Graph graph, SessionOptions? options = null) : NativeObject(Create(graph, options))
 {
     /// <summary>Computes one tensor.</summary>
     public Tensor Run(GraphElement fetch, params ReadOnlySpan<(GraphElement Tensor, Tensor Value)> feeds) => Run([fetch], feeds, [])[0];
@@ -41,7 +41,7 @@ public sealed class Session(Graph graph, ExecutionOptions? options = null) : Nat
         return Results.Tensors(results);
     }
 
-    private static nint Create(Graph graph, ExecutionOptions? options)
+    private static nint Create(Graph graph, SessionOptions? options)
     {
         using var arguments = Arguments.Rent();
         Native.tenrill_session_new(HandleOf(graph), arguments.Options(options?.Values), out nint session).Check();

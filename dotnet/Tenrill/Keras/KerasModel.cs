@@ -42,8 +42,8 @@ public sealed unsafe class KerasModel : NativeObject
     /// <summary>Writes a SavedModel.</summary>
     public void Export(string folder) => Native.tenrill_keras_export(Handle, folder).Check();
 
-    /// <summary>Its variables, in Keras's order.</summary>
-    public Variable[] GetWeights()
+    /// <summary>Its variables, in Keras's order. They change as it trains: read them for a snapshot.</summary>
+    public Variable[] GetVariables()
     {
         Native.tenrill_keras_weights(Handle, out nint variables).Check();
         return Results.Take(variables, static value => new Variable(value.Handle));

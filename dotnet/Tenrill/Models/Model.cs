@@ -21,10 +21,10 @@ public sealed record ModelOptions
     public bool RefuseIO { get; init; }
 
     /// <summary>Threads, devices and the timeout.</summary>
-    public ExecutionOptions? Execution { get; init; }
+    public SessionOptions? Session { get; init; }
 
     internal (string, object?)[] Values =>
-        [("tags", Tags), ("feeds", Feeds), ("fetches", Fetches), ("optimize", Optimize), ("refuse_io", RefuseIO), .. Execution?.Values ?? []];
+        [("tags", Tags), ("feeds", Feeds), ("fetches", Fetches), ("optimize", Optimize), ("refuse_io", RefuseIO), .. Session?.Values ?? []];
 }
 
 /// <summary>A trained model, ready to be called from any number of threads. A model is code: load only those that you trust.</summary>

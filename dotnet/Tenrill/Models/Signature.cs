@@ -3,12 +3,23 @@ using Tenrill.Interop;
 namespace Tenrill;
 
 /// <summary>One input or output of a model.</summary>
-/// <param name="Name">Its name.</param>
-/// <param name="DType">The dtype that it must have.</param>
-/// <param name="Shape">The shape that it must fit.</param>
-/// <param name="IsOptional">Whether it is an input that a call can leave out.</param>
-/// <param name="IsCopied">Whether it is an input that the model might keep or overwrite, for which a call copies shared memory.</param>
-public sealed record TensorInfo(string Name, DType DType, Shape Shape, bool IsOptional, bool IsCopied);
+public sealed record TensorInfo
+{
+    /// <summary>Its name.</summary>
+    public required string Name { get; init; }
+
+    /// <summary>The dtype that it must have.</summary>
+    public required DType DType { get; init; }
+
+    /// <summary>The shape that it must fit.</summary>
+    public required Shape Shape { get; init; }
+
+    /// <summary>Whether it is an input that a call can leave out.</summary>
+    public bool IsOptional { get; init; }
+
+    /// <summary>Whether it is an input that the model might keep or overwrite, for which a call copies shared memory.</summary>
+    public bool IsCopied { get; init; }
+}
 
 /// <summary>One named way to call a <see cref="Model"/>. A call checks the names, dtypes and shapes of its inputs.</summary>
 public sealed class Signature
@@ -55,7 +66,7 @@ public sealed class Signature
     /// <summary>
     /// Calls it on the thread pool. The inputs can be disposed as soon as this returns, and no
     /// <see cref="DisposeScope"/> disposes the outputs.
-    /// A call that has started is not cancelled: <see cref="ExecutionOptions.Timeout"/> limits that.
+    /// A call that has started is not cancelled: <see cref="SessionOptions.Timeout"/> limits that.
     /// </summary>
     public async Task<TensorMap> CallAsync(Tensor input, CancellationToken cancellationToken = default)
     {
@@ -78,8 +89,14 @@ public sealed class Signature
 
     private static TensorInfo[] Described(ReadOnlySpan<NativeInfo> infos) => Array.ConvertAll(
         infos.ToArray(),
-        info => new TensorInfo(
-            Native.TextAt(info.Name), info.DType, info.Shape.ToShape(), info.Flags.HasFlag(InfoFlags.Optional), info.Flags.HasFlag(InfoFlags.Copied)));
+        info => new TensorInfo
+        {
+            Name = Native.TextAt(info.Name),
+            DType = info.DType,
+            Shape = info.Shape.ToShape(),
+            IsOptional = info.Flags.HasFlag(InfoFlags.Optional),
+            IsCopied = info.Flags.HasFlag(InfoFlags.Copied),
+        });
 
     private unsafe TensorMap Call(NativeValues inputs, Arguments arguments)
     {

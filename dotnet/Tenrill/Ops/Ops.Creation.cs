@@ -40,9 +40,9 @@ public static partial class Ops
     public static Tensor OneHot(TensorLike indices, long depth, DType dtype = DType.Float32) =>
         Apply("one_hot", [indices, depth], ("dtype", dtype));
 
-    /// <summary>Random numbers from <paramref name="low"/> to before <paramref name="high"/>.</summary>
-    public static Tensor RandomUniform(Shape shape, double low = 0, double high = 1, DType dtype = DType.Float32) =>
-        Apply("random::uniform", [shape], ("minval", low), ("maxval", high), ("dtype", dtype));
+    /// <summary>Random numbers from <paramref name="minval"/> to before <paramref name="maxval"/>.</summary>
+    public static Tensor RandomUniform(Shape shape, double minval = 0, double maxval = 1, DType dtype = DType.Float32) =>
+        Apply("random::uniform", [shape], ("minval", minval), ("maxval", maxval), ("dtype", dtype));
 
     /// <summary>Random numbers of a normal distribution.</summary>
     public static Tensor RandomNormal(Shape shape, double mean = 0, double stddev = 1, DType dtype = DType.Float32) =>

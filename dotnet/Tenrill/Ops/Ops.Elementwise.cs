@@ -162,7 +162,7 @@ public static partial class Ops
     public static Tensor StopGradient(TensorLike x) => Apply("stop_gradient", [x]);
 
     /// <summary>Each rounded, halves to the even neighbour.</summary>
-    public static Tensor Round(TensorLike x, int decimals = 0) => Apply("round", [x, decimals]);
+    public static Tensor Round(TensorLike x, int decimals = 0) => Apply("round", [x], ("decimals", decimals));
 
     /// <summary>Each kept between two bounds.</summary>
     public static Tensor Clip(TensorLike x, Operand low, Operand high) => Apply("clip", [x, low, high]);

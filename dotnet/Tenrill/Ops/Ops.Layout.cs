@@ -24,7 +24,7 @@ public static partial class Ops
     public static Tensor BroadcastTo(TensorLike x, Shape shape) => Apply("broadcast_to", [x, shape]);
 
     /// <summary>With its axes in another order, by default the reverse.</summary>
-    public static Tensor Transpose(TensorLike x, Axes order = default) => Apply("transpose", [x], ("axis", order));
+    public static Tensor Transpose(TensorLike x, Axes order = default) => Apply("transpose", [x], ("order", order));
 
     /// <summary>With two axes exchanged.</summary>
     public static Tensor SwapAxes(TensorLike x, int a, int b) => Apply("swapaxes", [x, a, b]);
@@ -37,16 +37,16 @@ public static partial class Ops
     public static Tensor Flip(TensorLike x, Axes axis = default) => Apply("flip", [x], ("axis", axis));
 
     /// <summary>Joined along an axis that they have.</summary>
-    public static Tensor Concat(IEnumerable<TensorLike> tensors, int axis = 0) => Apply("concat", [tensors, axis]);
+    public static Tensor Concat(IEnumerable<TensorLike> tensors, int axis = 0) => Apply("concat", [tensors], ("axis", axis));
 
     /// <summary>Joined along a new axis.</summary>
-    public static Tensor Stack(IEnumerable<TensorLike> tensors, int axis = 0) => Apply("stack", [tensors, axis]);
+    public static Tensor Stack(IEnumerable<TensorLike> tensors, int axis = 0) => Apply("stack", [tensors], ("axis", axis));
 
     /// <summary>Its slices along an axis.</summary>
-    public static Tensor[] Unstack(TensorLike x, int axis = 0) => ApplyAll("unstack", [x, axis]);
+    public static Tensor[] Unstack(TensorLike x, int axis = 0) => ApplyAll("unstack", [x], ("axis", axis));
 
     /// <summary>Cut into equal parts.</summary>
-    public static Tensor[] Split(TensorLike x, int parts, int axis = 0) => ApplyAll("split", [x, parts, axis]);
+    public static Tensor[] Split(TensorLike x, int parts, int axis = 0) => ApplyAll("split", [x, parts], ("axis", axis));
 
     /// <summary>The whole, so many times along each axis.</summary>
     public static Tensor Tile(TensorLike x, long[] repeats) => Apply("tile", [x, repeats]);
@@ -65,5 +65,5 @@ public static partial class Ops
 
     /// <summary>The element at each position, such as those that <see cref="ArgSort"/> gives.</summary>
     public static Tensor TakeAlongAxis(TensorLike x, TensorLike indices, int axis = -1) =>
-        Apply("take_along_axis", [x, indices, axis]);
+        Apply("take_along_axis", [x, indices], ("axis", axis));
 }

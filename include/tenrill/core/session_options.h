@@ -9,10 +9,11 @@ namespace tenrill {
 
 /// Where and how TensorFlow runs a model.
 struct SessionOptions {
-  /// The threads that one op can use. 0 is one for each core.
+  /// The threads that one op can use. 0 is one for each core, or fewer where `Model` finds that
+  /// better.
   int intra_op_threads = 0;
   /// The threads that run independent ops side by side. 0 shares one pool in the process, with a
-  /// thread for each core.
+  /// thread for each core, or lets `Model` run them on the calling thread.
   int inter_op_threads = 0;
 
   /// The device for ops that name none: "cpu", "gpu", "gpu:1" or "/device:GPU:1". It is an error

@@ -20,7 +20,7 @@ namespace tenrill::data {
 /// One time through a dataset. It decides every shuffle and random number.
 struct Pass {
   std::int64_t number = 0;  ///< Such as the epoch. Another number gives another order.
-  std::uint64_t seed = 0;   ///< For the shuffles and random functions that were given none.
+  std::int64_t seed = 0;    ///< For the shuffles and random functions that were given none.
 };
 
 /// A pass that is under way, for one thread at a time. Destroying it stops its threads and closes

@@ -28,7 +28,9 @@ enum class Reduction : std::uint8_t {
   max,   ///< The greatest, which has no gradient.
 };
 
+namespace detail {
 class StrategyState;
+}  // namespace detail
 
 /// Runs one program on several devices at once, each with its own copy of the variables. Each of
 /// those is a replica, and each process is a worker. Copies of a Strategy are the same one.
@@ -62,9 +64,9 @@ class TENRILL_API Strategy {
     if constexpr (std::is_void_v<Result>) {
       run_each([&](std::size_t /*slot*/) { function(); });
     } else {
-      std::vector<std::optional<detail::TreeOf<Result>>> slots(local_count());
+      std::vector<std::optional<tenrill::detail::TreeOf<Result>>> slots(local_count());
       run_each([&](std::size_t slot) { slots[slot].emplace(function()); });
-      std::vector<detail::TreeOf<Result>> results;
+      std::vector<tenrill::detail::TreeOf<Result>> results;
       results.reserve(slots.size());
       for (auto& slot : slots) results.push_back(*std::move(slot));
       return results;
@@ -76,16 +78,19 @@ class TENRILL_API Strategy {
   /// can be nested as for `jit`. A replica with no rows gets a stand-in, and a share of 0.
   template <class F, class... Batch>
   auto run_batch(F&& step, const Batch&... batch) const {
-    const std::tuple<detail::TreeOf<Batch>...> whole(batch...);
-    const auto call = [&](const auto&... part) { return detail::call_for_tree(step, part...); };
+    const std::tuple<tenrill::detail::TreeOf<Batch>...> whole(batch...);
+    const auto call = [&](const auto&... part) {
+      return tenrill::detail::call_for_tree(step, part...);
+    };
     std::optional<decltype(std::apply(call, whole))> first;
-    const std::vector<Tensor> means = run_parts(
-        detail::leaves_of(whole).tensors, [&](std::size_t slot, const std::vector<Tensor>& part) {
-          const auto result = std::apply(call, detail::rebuilt(whole, part));
-          if (slot == 0) first = result;
-          return detail::leaves_of(result).tensors;
-        });
-    return detail::as_result(detail::rebuilt(*std::move(first), means));
+    const std::vector<Tensor> means =
+        run_parts(tenrill::detail::leaves_of(whole).tensors,
+                  [&](std::size_t slot, const std::vector<Tensor>& part) {
+                    const auto result = std::apply(call, tenrill::detail::rebuilt(whole, part));
+                    if (slot == 0) first = result;
+                    return tenrill::detail::leaves_of(result).tensors;
+                  });
+    return tenrill::detail::as_result(tenrill::detail::rebuilt(*std::move(first), means));
   }
 
   /// Combines everyone's `x`, element by element. They are real numbers, of one dtype and shape.
@@ -109,10 +114,10 @@ class TENRILL_API Strategy {
 
  protected:
   /// For the built-in strategies.
-  explicit Strategy(std::shared_ptr<StrategyState> state) : state_(std::move(state)) {}
+  explicit Strategy(std::shared_ptr<detail::StrategyState> state) : state_(std::move(state)) {}
 
  private:
-  friend class StrategyState;
+  friend class detail::StrategyState;
 
   using PartFunction =
       std::function<std::vector<Tensor>(std::size_t slot, const std::vector<Tensor>& part)>;
@@ -122,7 +127,7 @@ class TENRILL_API Strategy {
   [[nodiscard]] std::vector<Tensor> run_parts(const std::vector<Tensor>& batch,
                                               const PartFunction& step) const;
 
-  std::shared_ptr<StrategyState> state_;
+  std::shared_ptr<detail::StrategyState> state_;
 };
 
 /// Options of `MirroredStrategy`.

@@ -13,15 +13,14 @@
 
 namespace tenrill::keras {
 
+namespace detail {
 class Fields;
+}  // namespace detail
 
 /// What a layer's `get_config` gave in Python. The loader sees to "name", "trainable" and "dtype",
 /// and refuses the file if any other key was not asked for.
 class TENRILL_API Config {
  public:
-  /// For tenrill's use.
-  explicit Config(Fields& fields) : fields_(&fields) {}
-
   /// Whether the key is there with a value other than None. It then need not be read.
   [[nodiscard]] bool has(std::string_view key) const;
   /// A value. `T` is bool, std::int64_t, double, std::string, a std::vector of one of the last
@@ -31,7 +30,10 @@ class TENRILL_API Config {
   [[nodiscard]] T get(std::string_view key) const;
 
  private:
-  Fields* fields_;
+  friend class detail::Fields;
+  explicit Config(detail::Fields& fields) : fields_(&fields) {}
+
+  detail::Fields* fields_;
 };
 
 /// Has every later load make the layers of a class by a function, which can also stand in for one

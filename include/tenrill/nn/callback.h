@@ -2,6 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor_map.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/logs.h>
 
 #include <cstdint>
@@ -11,15 +12,11 @@
 
 namespace tenrill::nn {
 
-class Fitting;
 class Model;
 
 /// A call of `fit` that is under way, as its callbacks see it.
 class TENRILL_API Run {
  public:
-  /// For tenrill's use.
-  explicit Run(Fitting& fitting) : fitting_(&fitting) {}
-
   /// The model.
   [[nodiscard]] const Model& model() const;
   /// The epoch, counted from 0.
@@ -46,9 +43,10 @@ class TENRILL_API Run {
   void resume(const TensorMap& state);
 
  private:
-  friend class Fitting;
+  friend class detail::Fitting;
+  explicit Run(detail::Fitting& fitting) : fitting_(&fitting) {}
 
-  Fitting* fitting_;
+  detail::Fitting* fitting_;
 };
 
 /// Functions that `fit` calls. Set those that you need:

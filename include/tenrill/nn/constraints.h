@@ -2,7 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
-#include <tenrill/nn/remembering.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/ops/arguments.h>
 
 #include <functional>
@@ -13,7 +13,7 @@
 namespace tenrill::nn {
 
 /// Brings a weight back within bounds after each of an optimiser's steps.
-class TENRILL_API Constraint : public tenrill::detail::Remembering {
+class TENRILL_API Constraint : public detail::Remembering {
  public:
   /// None.
   Constraint() = default;

@@ -2,7 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
-#include <tenrill/nn/remembering.h>
+#include <tenrill/nn/detail.h>
 
 #include <cstdint>
 #include <functional>
@@ -17,7 +17,7 @@ namespace tenrill::nn {
 
 /// Makes a weight's first value, in float32. With a seed, the numbers are Keras's; without one,
 /// they follow `random::set_seed`.
-class TENRILL_API Initializer : public tenrill::detail::Remembering {
+class TENRILL_API Initializer : public detail::Remembering {
  public:
   /// One of Keras's with its defaults, such as "he_normal".
   template <tenrill::detail::Text T>
@@ -32,7 +32,7 @@ class TENRILL_API Initializer : public tenrill::detail::Remembering {
   Tensor operator()(const Shape& shape) const;
 
  private:
-  friend struct InitializerAccess;
+  friend struct detail::InitializerAccess;
   static Initializer named(std::string_view name);
 
   std::function<Tensor(const Shape&)> function_;

@@ -5,6 +5,7 @@
 #include <tenrill/core/tensor_map.h>
 #include <tenrill/function/jit.h>
 #include <tenrill/nn/constraints.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/initializers.h>
 #include <tenrill/nn/regularizers.h>
 #include <tenrill/nn/symbol.h>
@@ -56,8 +57,6 @@ class BuiltInLayer;
 class Layer;
 class Model;
 class Sequential;
-struct Blueprint;
-struct LayerState;
 
 /// A class of yours that derives from Layer or Model.
 template <class T>
@@ -193,7 +192,7 @@ class TENRILL_API Layer {
   void keep_masks();
 
  private:
-  friend struct LayerAccess;
+  friend struct detail::LayerAccess;
 
   template <class T>
   static T&& handed_over(T&& layer) {
@@ -206,7 +205,7 @@ class TENRILL_API Layer {
   void share(std::shared_ptr<Layer> object);
   void add_part(std::string_view name, const Layer& part);
 
-  std::shared_ptr<LayerState> state_;
+  std::shared_ptr<detail::LayerState> state_;
   std::shared_ptr<Layer> object_;  // the hand-written layer that this is a handle of
 };
 
@@ -214,7 +213,7 @@ class TENRILL_API Layer {
 class TENRILL_API BuiltInLayer : public Layer {
  protected:
   /// For the built-in layers.
-  explicit BuiltInLayer(Blueprint blueprint);
+  explicit BuiltInLayer(detail::Blueprint blueprint);
 };
 
 /// The mask that a layer gave its output: true for the steps that later layers should heed.

@@ -2,7 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
-#include <tenrill/nn/remembering.h>
+#include <tenrill/nn/detail.h>
 
 #include <functional>
 #include <memory>
@@ -23,11 +23,9 @@ struct LossOptions {
   std::string reduction = "sum_over_batch_size";
 };
 
-struct LossDefinition;
-
 /// What training minimises. Labels must have the predictions' shape, but for a last axis of size 1:
 /// they are never broadcast.
-class TENRILL_API Loss : public tenrill::detail::Remembering {
+class TENRILL_API Loss : public detail::Remembering {
  public:
   /// One of Keras's by its name, such as "mse" or "sparse_categorical_crossentropy".
   template <tenrill::detail::Text T>
@@ -46,15 +44,15 @@ class TENRILL_API Loss : public tenrill::detail::Remembering {
 
  protected:
   /// For the built-in losses.
-  explicit Loss(LossDefinition definition);
+  explicit Loss(detail::LossDefinition definition);
 
  private:
-  friend const LossDefinition& definition_of(const Loss& loss);
+  friend struct detail::LossAccess;
 
   static Loss named(std::string_view name);
   static Loss custom(SampleFunction function, const LossOptions& options);
 
-  std::shared_ptr<const LossDefinition> definition_;
+  std::shared_ptr<const detail::LossDefinition> definition_;
 };
 
 }  // namespace tenrill::nn

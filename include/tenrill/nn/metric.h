@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/loss.h>
-#include <tenrill/nn/remembering.h>
 
 #include <cstdint>
 #include <functional>
@@ -38,7 +38,7 @@ struct MetricOptions {
 
 /// A measure of predictions over many batches. Its copies share their totals. `fit` and `evaluate`
 /// keep totals of their own.
-class TENRILL_API Metric : public tenrill::detail::Remembering {
+class TENRILL_API Metric : public detail::Remembering {
  public:
   /// One of Keras's by its name, such as "accuracy", "mae" or "auc".
   template <tenrill::detail::Text T>

@@ -4,7 +4,7 @@
 #include <tenrill/autodiff/tape.h>
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor_map.h>
-#include <tenrill/nn/remembering.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/state/variable.h>
 
 #include <cstdint>
@@ -20,7 +20,7 @@
 namespace tenrill::nn {
 
 /// A learning rate: a number, or a schedule.
-class TENRILL_API LearningRate : public tenrill::detail::Remembering {
+class TENRILL_API LearningRate : public detail::Remembering {
  public:
   /// A number, which can be changed later.
   LearningRate(double rate) : rate_(rate) {}
@@ -40,11 +40,9 @@ class TENRILL_API LearningRate : public tenrill::detail::Remembering {
   std::function<Tensor(const Tensor&)> schedule_;
 };
 
-struct OptimizerDefinition;
-
 /// Changes float32 or float64 weights by their gradients. It is a handle: its copies are the same
 /// optimiser.
-class TENRILL_API Optimizer : public tenrill::detail::Remembering {
+class TENRILL_API Optimizer : public detail::Remembering {
  public:
   /// One of Keras's by its name, such as "adam", with the default options.
   template <tenrill::detail::Text T>
@@ -86,7 +84,7 @@ class TENRILL_API Optimizer : public tenrill::detail::Remembering {
 
  protected:
   /// For the built-in optimisers.
-  explicit Optimizer(OptimizerDefinition definition);
+  explicit Optimizer(detail::OptimizerDefinition definition);
 
  private:
   class State;

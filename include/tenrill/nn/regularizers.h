@@ -2,7 +2,7 @@
 
 #include <tenrill/base/export.h>
 #include <tenrill/core/tensor.h>
-#include <tenrill/nn/remembering.h>
+#include <tenrill/nn/detail.h>
 
 #include <functional>
 #include <string>
@@ -13,7 +13,7 @@
 namespace tenrill::nn {
 
 /// A penalty on a weight or on a layer's output, which training adds to the loss.
-class TENRILL_API Regularizer : public tenrill::detail::Remembering {
+class TENRILL_API Regularizer : public detail::Remembering {
  public:
   /// None.
   Regularizer() = default;

@@ -3,6 +3,7 @@
 #include <tenrill/base/dtype.h>
 #include <tenrill/base/export.h>
 #include <tenrill/base/shape.h>
+#include <tenrill/nn/detail.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -10,8 +11,6 @@
 #include <string>
 
 namespace tenrill::nn {
-
-struct Node;
 
 /// Stands for a tensor while a functional model is put together, as a `KerasTensor` does. Calling
 /// a layer on symbols gives symbols, and `Model(inputs, outputs)` makes a model of what is between.
@@ -28,9 +27,9 @@ class TENRILL_API Symbol {
   [[nodiscard]] Shape shape() const;
 
  private:
-  friend struct SymbolAccess;
+  friend struct detail::SymbolAccess;
 
-  std::shared_ptr<const Node> node_;
+  std::shared_ptr<const detail::Node> node_;
   std::size_t index_ = 0;
 };
 

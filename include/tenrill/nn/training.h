@@ -3,6 +3,7 @@
 #include <tenrill/data/dataset.h>
 #include <tenrill/distribute/strategy.h>
 #include <tenrill/nn/callback.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/logs.h>
 #include <tenrill/nn/loss.h>
 #include <tenrill/nn/metric.h>
@@ -22,7 +23,6 @@
 namespace tenrill::nn {
 
 class Model;
-struct StepState;
 
 /// One loss for every output, a list with one for each, or some by the outputs' names.
 class Losses {
@@ -54,9 +54,6 @@ class Losses {
 /// What a custom step is given: one batch, and the means to report on it.
 class TENRILL_API Step {
  public:
-  /// For tenrill's use.
-  explicit Step(StepState& state) : state_(&state) {}
-
   /// The model.
   [[nodiscard]] const Model& model() const;
   /// The batch's inputs.
@@ -74,7 +71,10 @@ class TENRILL_API Step {
   void log(std::string_view name, const Tensor& value);
 
  private:
-  StepState* state_;
+  friend struct detail::StepState;
+  explicit Step(detail::StepState& state) : state_(&state) {}
+
+  detail::StepState* state_;
 };
 
 /// Options of `Model::compile`.

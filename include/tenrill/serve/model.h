@@ -47,8 +47,8 @@ struct LoadedModel;
 class TENRILL_API Model {
  public:
   /// Loads a SavedModel (its folder, its `saved_model.pb`, or the folder above numbered versions,
-  /// for the highest) or a frozen graph (`.pb` or `.pbtxt`). A model is code: load only those that
-  /// you trust.
+  /// for the highest), a Keras file (`.keras` or `.h5`) or a frozen graph (`.pb` or `.pbtxt`). A
+  /// model is code: load only those that you trust.
   static Model load(const std::filesystem::path& path, const ModelOptions& options = {});
 
   /// Loads a frozen graph from a GraphDef in memory, binary or text. The bytes are not kept.

@@ -2,15 +2,22 @@
 
 #include <optional>
 
+#include <tenrill/keras/custom.h>
+
 #include "keras/config/context.h"
 
 namespace tenrill::keras {
 
+using detail::Fields;
+
 /// One object's config while it is read. Each key has to be taken or dropped.
-class Fields {
+class detail::Fields {
  public:
   /// `path` is where its weights are.
   Fields(const Json& config, Reading& load, std::string name, std::string place = "");
+
+  /// As a user's class reads it.
+  Config as_config() { return Config(*this); }
 
   /// Throws if it is missing or wrong.
   template <class T>

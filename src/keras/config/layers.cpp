@@ -97,7 +97,7 @@ nn::Layer new_layer(const Json& entry, Reading& reading, const std::string& path
 
   nn::Layer layer;
   if (make || (is_of_keras && application != application_layers().end())) {
-    layer = make ? make(Config(fields)) : application->second(fields);
+    layer = make ? make(fields.as_config()) : application->second(fields);
     fields.finish();
     if (!name.empty()) nn::LayerAccess::state(layer).blueprint.name = name;
     if (nn::RecipeAccess::find(layer) == nullptr) keep_verbatim(layer, {entry});

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/core/literal.h>
 #include <tenrill/nn/layers/augmentation.h>
 #include <tenrill/ops/random.h>

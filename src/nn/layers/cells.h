@@ -6,8 +6,10 @@
 
 namespace tenrill::nn {
 
+using detail::Recurrence;
+
 /// What a recurrent layer was asked to be.
-struct Recurrence {
+struct detail::Recurrence {
   enum class Kind : std::uint8_t { simple, lstm, gru };
 
   Kind kind;

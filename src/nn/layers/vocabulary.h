@@ -7,8 +7,10 @@
 
 namespace tenrill::nn {
 
+using detail::Vocabulary;
+
 /// The tokens of a TextVectorization. They change in place, so that traces see the change.
-class Vocabulary {
+class detail::Vocabulary {
  public:
   /// How often a token occurs, and in how many texts.
   struct Occurrences {

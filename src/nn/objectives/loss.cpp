@@ -80,7 +80,13 @@ Loss Loss::custom(SampleFunction function, const LossOptions& options) {
 
 std::string Loss::name() const { return definition_->name; }
 
-const LossDefinition& definition_of(const Loss& loss) { return *loss.definition_; }
+struct detail::LossAccess {
+  static const LossDefinition& definition(const Loss& loss) { return *loss.definition_; }
+};
+
+const LossDefinition& definition_of(const Loss& loss) {
+  return detail::LossAccess::definition(loss);
+}
 
 Tensor Loss::operator()(const Tensor& y_true, const Tensor& y_pred,
                         const Tensor& sample_weight) const {

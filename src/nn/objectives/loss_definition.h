@@ -10,7 +10,9 @@ namespace tenrill::nn {
 /// What labels can be.
 enum class LabelRange : std::uint8_t { any, probabilities, classes };
 
-struct LossDefinition {
+using detail::LossDefinition;
+
+struct detail::LossDefinition {
   std::string name;
   SampleFunction
       per_sample;  ///< It gets the tensors as they were given. Its result can have a mask.

@@ -37,7 +37,9 @@ struct UpdateRule {
   std::function<Update(const Moment&)> begin = {};
 };
 
-struct OptimizerDefinition {
+using detail::OptimizerDefinition;
+
+struct detail::OptimizerDefinition {
   OptimizerDefinition(std::string name, const auto& options, UpdateRule update_rule)
       : kind(std::move(name)),
         rule(std::move(update_rule)),

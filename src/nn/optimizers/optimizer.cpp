@@ -167,7 +167,7 @@ class Optimizer::State {
   std::vector<Variable> scalars;
   VariableMap counters;  // those three, by name
   std::recursive_mutex mutex;
-  std::map<const detail::VariableInfo*, Kept> kept;
+  std::map<const tenrill::detail::VariableInfo*, Kept> kept;
   std::vector<std::function<bool(const Variable&)>> spared;
 
  private:
@@ -232,7 +232,7 @@ void Optimizer::apply(const std::vector<Gradient>& gradients,
     std::unique_lock lock(state_->mutex);
     std::vector<Gradient> given;
     std::vector<const State::Kept*> targets;
-    std::set<const detail::VariableInfo*> seen;
+    std::set<const tenrill::detail::VariableInfo*> seen;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (!gradients[i].defined()) continue;
       check_gradient(gradients[i], weights[i]);

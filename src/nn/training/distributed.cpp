@@ -1,6 +1,7 @@
 #include "nn/training/distributed.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tenrill/ops/math.h>
 
 #include <limits>

@@ -54,9 +54,7 @@ Fitting::Fitting(const Model& model, const FitOptions& options)
   agree_on_start();
 }
 
-data::Pass Fitting::pass() const {
-  return {training_->passes, static_cast<std::uint64_t>(at_.seed)};
-}
+data::Pass Fitting::pass() const { return {training_->passes, at_.seed}; }
 
 Feed::Use Fitting::use(Task task) const {
   return {model_, task, pass(),

@@ -7,8 +7,10 @@ namespace tenrill::nn {
 
 class Progress;
 
+using detail::Fitting;
+
 /// One call of `fit`: the inside of a Run.
-class Fitting {
+class detail::Fitting {
  public:
   static Fitting& of(Run& run) { return *run.fitting_; }
 

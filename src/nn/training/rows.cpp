@@ -16,7 +16,8 @@ std::vector<std::int64_t> shuffled_rows(std::int64_t first, std::int64_t last,
                                         const data::Pass& pass) {
   std::vector<std::int64_t> rows(static_cast<std::size_t>(last - first));
   std::iota(rows.begin(), rows.end(), first);
-  std::mt19937_64 engine(data::mix_seeds(pass.seed, static_cast<std::uint64_t>(pass.number)));
+  std::mt19937_64 engine(data::mix_seeds(static_cast<std::uint64_t>(pass.seed),
+                                         static_cast<std::uint64_t>(pass.number)));
   for (std::size_t left = rows.size(); left > 1; --left)
     std::swap(rows[left - 1], rows[engine() % left]);
   return rows;

@@ -29,7 +29,7 @@ Tensor total_of(const Tensor& loss) { return loss.rank() == 0 ? loss : sum(loss)
 
 // C++ cannot list a class's members, so a layer that was not registered shows only by its use.
 void require_own(const std::vector<Variable>& used, const std::vector<Variable>& weights) {
-  std::unordered_set<const detail::VariableInfo*> own;
+  std::unordered_set<const tenrill::detail::VariableInfo*> own;
   for (const Variable& weight : weights) own.insert(identity_of(weight));
   for (const Variable& variable : used) {
     if (own.contains(identity_of(variable))) continue;

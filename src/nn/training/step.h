@@ -10,12 +10,16 @@ struct Report {
   Tensor values;  ///< The statistics of a metric in the plan, or else a mean over the batch.
 };
 
+using detail::StepState;
+
 /// The inside of a Step.
-struct StepState {
+struct detail::StepState {
   const Model& model;
   const Plan& plan;
   const Batch& batch;
   std::vector<Report> reports = {};
+
+  Step handle() { return Step(*this); }
 };
 
 /// The step of `fit`, unless there is a custom one.

@@ -179,7 +179,7 @@ std::shared_ptr<const Plan> Training::plan(Task task, const Model& model, const 
 }
 
 std::vector<Report> Training::perform(Task task, StepState step) const {
-  Step handle(step);
+  Step handle = step.handle();
   if (task == Task::predict) {
     for (const Tensor& output : step.model.apply(step.batch.inputs, {.training = false}))
       step.reports.push_back({"", output});

@@ -6,7 +6,7 @@
 #include "nn/training/step.h"
 
 namespace tenrill::distribute {
-class StrategyState;
+using detail::StrategyState;
 }  // namespace tenrill::distribute
 
 namespace tenrill::nn {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenrill/nn/activation.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/layer.h>
 
 #include <cstdint>
@@ -42,18 +43,16 @@ struct RecurrentOptions {
   std::string name = {};              ///< By default, one made from the class.
 };
 
-struct Recurrence;
-
 /// A layer that runs over the steps of [batch, steps, features]. A masked step keeps the states.
 class TENRILL_API RecurrentLayer : public BuiltInLayer {
  protected:
   /// For the built-in recurrent layers.
-  explicit RecurrentLayer(const Recurrence& recurrence);
+  explicit RecurrentLayer(const detail::Recurrence& recurrence);
 
  private:
   friend class Bidirectional;
 
-  std::shared_ptr<const Recurrence> recurrence_;
+  std::shared_ptr<const detail::Recurrence> recurrence_;
 };
 
 /// A recurrent layer whose output is its one state.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tenrill/data/dataset.h>
+#include <tenrill/nn/detail.h>
 #include <tenrill/nn/layer.h>
 
 #include <cstdint>
@@ -31,8 +32,6 @@ struct TextVectorizationOptions {
   std::string name = {};                     ///< By default, one made from the class.
 };
 
-class Vocabulary;
-
 /// Turns a batch of texts into the int64 indices of their tokens, or into a vector for each text.
 /// With "int", 0 is padding and 1 an unknown token; otherwise column 0 is for unknown tokens.
 class TENRILL_API TextVectorization final : public BuiltInLayer {
@@ -53,9 +52,9 @@ class TENRILL_API TextVectorization final : public BuiltInLayer {
   [[nodiscard]] std::int64_t vocabulary_size() const;
 
  private:
-  explicit TextVectorization(const std::shared_ptr<Vocabulary>& vocabulary);
+  explicit TextVectorization(const std::shared_ptr<detail::Vocabulary>& vocabulary);
 
-  std::shared_ptr<Vocabulary> vocabulary_;
+  std::shared_ptr<detail::Vocabulary> vocabulary_;
 };
 
 }  // namespace tenrill::nn

@@ -1,7 +1,7 @@
 namespace Tenrill;
 
 /// <summary>Where and how TensorFlow runs a model or a graph. What is null is left to it.</summary>
-public sealed record ExecutionOptions
+public sealed record SessionOptions
 {
     /// <summary>The threads that one op can use.</summary>
     public int? IntraOpThreads { get; init; }
