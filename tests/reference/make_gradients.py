@@ -47,7 +47,9 @@ lists = {
     "on_floats": [
         op.name
         for op in definitions
-        if op.name[0] != "_" and can_be_float(op, op.input_arg) and can_be_float(op, op.output_arg)
+        if hasattr(tf.raw_ops, op.name)
+        and can_be_float(op, op.input_arg)
+        and can_be_float(op, op.output_arg)
     ],
 }
 for name, names in lists.items():
