@@ -75,7 +75,7 @@ Dataset from_generator(std::vector<TensorSpec> spec,
   return read_items(stage, [stage, start = std::move(start)](const Opening& opening) {
     const auto number = static_cast<std::uint64_t>(opening.pass.number);
     const std::uint64_t seed = mix_seeds(mix_seeds(opening.seed, number), opening.round);
-    return checked_generator(start({opening.pass.number, seed}), stage);
+    return checked_generator(start({opening.pass.number, static_cast<std::int64_t>(seed)}), stage);
   });
 }
 

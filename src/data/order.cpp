@@ -30,7 +30,8 @@ Dataset in_passes_of_its_own(const Dataset& input) {
   return read_items(stage_after(input), [input](const Opening& opening) {
     const std::uint64_t number =
         mix_seeds(static_cast<std::uint64_t>(opening.pass.number), opening.round);
-    return reader_of(input, {static_cast<std::int64_t>(number), opening.seed});
+    return reader_of(input,
+                     {static_cast<std::int64_t>(number), static_cast<std::int64_t>(opening.seed)});
   });
 }
 

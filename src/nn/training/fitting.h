@@ -32,7 +32,7 @@ class detail::Fitting {
   void say(const std::string& line) const;
 
  private:
-  friend class Run;
+  friend class nn::Run;
 
   // All of where a run is, but for its logs.
   struct Position {
