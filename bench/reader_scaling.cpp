@@ -1,6 +1,7 @@
 // What ten times the input costs each reader.
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <tenrill/tenrill.h>
 
 #include "benchmarks.h"
@@ -49,7 +50,8 @@ void write_features(File file, std::size_t count) {
 }
 
 void write_idx(File file, std::size_t megabytes) {
-  write_bytes(file, std::string{0, 0, 8, 2, 0, 0, 0, static_cast<char>(megabytes), 0, 16, 0, 0} +
+  write_bytes(file, std::string{0, 0, 8, 2, 0, 0, static_cast<char>(megabytes >> 8U),
+                                static_cast<char>(megabytes), 0, 16, 0, 0} +
                         std::string(megabytes << 20, 'x'));
 }
 
@@ -61,8 +63,8 @@ void write_cluster(File file, std::size_t tasks) {
 std::vector<Growing> growing_inputs() {
   using Count = std::size_t;
   return {
-      {"npy", "floats", 4'000'000, [](File f, Count n) { tr::save_npy(f, tr::ones({n})); }},
-      {"npz", "floats, deflated", 2'000'000,
+      {"npy", "floats", 10'000'000, [](File f, Count n) { tr::save_npy(f, tr::ones({n})); }},
+      {"npz", "floats, deflated", 10'000'000,
        [](File f, Count n) { tr::save_npz(f, {{"x", tr::ones({n})}}, {.compress = true}); }},
       {"npz", "arrays", 5000, [](File f, Count n) { tr::save_npz(f, many_tensors(n)); }},
       {"checkpoint", "tensors", 2000,
@@ -98,7 +100,7 @@ std::vector<Growing> growing_inputs() {
          while (n-- > 0) records.write("a record");
          records.close();
        }},
-      {"idx", "MiB", 20, write_idx},
+      {"idx", "MiB", 40, write_idx},
       {"tf_config", "tasks", 400, write_cluster},
   };
 }
@@ -114,8 +116,12 @@ void reader_scaling() {
     write(folder / "small", count);
     write(folder / "large", 10 * count);
     Comparison times;
-    times.add_rounds([&] { read_here(reader, folder / "large"); },
-                     [&] { read_here(reader, folder / "small"); }, 5);
+    // Or else only the smaller input would find its memory in place, and save the page faults.
+    const auto read_and_release = [&](const char* file) {
+      read_here(reader, folder / file);
+      malloc_trim(0);
+    };
+    times.add_rounds([&] { read_and_release("large"); }, [&] { read_and_release("small"); }, 5);
     const Reading small = read_in_child(reader, folder / "small");
     const Reading large = read_in_child(reader, folder / "large");
     require(large.error.empty(), "an input that is read");
