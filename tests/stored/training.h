@@ -15,8 +15,8 @@ inline tenrill::Tensor inputs() { return tenrill::Tensor::copy(xs, {4, 1}); }
 
 inline tenrill::nn::Model untrained() {
   namespace nn = tenrill::nn;
-  const nn::Sequential model(nn::Input({1}, {.name = "x"}),
-                             nn::Dense(1, {.kernel_initializer = "zeros", .name = "line"}));
+  nn::Sequential model(nn::Input({1}, {.name = "x"}),
+                       nn::Dense(1, {.kernel_initializer = "zeros", .name = "line"}));
   model.compile(nn::SGD({.learning_rate = rate, .momentum = momentum}), "mse");
   return model;
 }

@@ -23,7 +23,7 @@ int version_of(const tr::Tensor& values) {
 tr::TensorMap named_values(int version) { return {{"x", values_of(version)}}; }
 
 tr::nn::Model network(int version) {
-  const tr::nn::Sequential model(tr::nn::Input({256}), tr::nn::Dense(256, {.use_bias = false}));
+  tr::nn::Sequential model(tr::nn::Input({256}), tr::nn::Dense(256, {.use_bias = false}));
   model.set_weights({values_of(version)});
   return model;
 }
