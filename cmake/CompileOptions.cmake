@@ -46,4 +46,9 @@ function(tenrill_compile_options target)
     # Public, because the sanitizer's runtime has to be linked into the executable.
     target_link_options(${target} PUBLIC -fsanitize=${TENRILL_SANITIZE})
   endif()
+  # The C library has a version script of its own, which hides as much.
+  if(TENRILL_SANITIZE STREQUAL "thread" AND NOT target STREQUAL "tenrill_c")
+    target_link_options(${target} PRIVATE
+                        LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/hide_templates.map)
+  endif()
 endfunction()

@@ -74,7 +74,8 @@ TEST(EveryoneGathers, ScalarsAndRowsOfAnyNumber) {
     const Tensor rows = tr::ones({members, 2}) * own_number();
     const Tensor own = rows(all_numbers(members) < own_number());
     std::vector<float> expected;
-    for (int i = 0; i < members; ++i) expected.insert(expected.end(), 2 * i, static_cast<float>(i));
+    for (int i = 0; i < members; ++i)
+      expected.insert(expected.end(), 2 * static_cast<std::size_t>(i), static_cast<float>(i));
     return {strategy().all_gather(own_number()),
             all_numbers(members),
             strategy().all_gather(own),
@@ -172,8 +173,9 @@ TEST(EveryoneDraws, OtherRandomNumbers) {
 
 TEST(EveryoneSynchronizes, WithTheChief) {
   const tr::Variable number(own_number() + 5);
-  const tr::Variable text(tr::tensor(std::string(strategy().worker_index() + 1, 'a')),
-                          {.trainable = false});
+  const tr::Variable text(
+      tr::tensor(std::string(static_cast<std::size_t>(strategy().worker_index()) + 1, 'a')),
+      {.trainable = false});
   strategy().synchronize({number, text});
   EXPECT_EQ(number.read().item<float>(), 5);
   EXPECT_EQ(text.read().item<std::string>(), "a");

@@ -190,15 +190,15 @@ TEST(Borrow, TheLastDropWaitsForAThreadOfTensorFlowsThatIsStillLettingGo) {
 
 TEST(Borrow, AnOwnerIsNeverReleasedInsideATensorFlowCall) {
   const Loan loan(4);
-  std::promise<std::thread::id> released;
+  const auto released = std::make_shared<std::promise<std::thread::id>>();
   // A reference that tenrill knows nothing of, as a custom op could take.
   tr::capi::HostTensor kept;
   {
     const tr::Tensor tensor = tr::Tensor::borrow(
-        loan.span(), {4}, [&] { released.set_value_at_thread_exit(std::this_thread::get_id()); });
+        loan.span(), {4}, [released] { released->set_value(std::this_thread::get_id()); });
     kept = tr::TensorAccess::state(tensor).host().alias(tr::DType::float32, {4});
   }
-  std::future<std::thread::id> thread = released.get_future();
+  std::future<std::thread::id> thread = released->get_future();
   EXPECT_EQ(thread.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
   kept = {};
   EXPECT_NE(thread.get(), std::this_thread::get_id());
