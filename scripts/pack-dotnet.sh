@@ -22,6 +22,7 @@ gather_native() {
   strip --strip-unneeded "$native"/lib/*
   # shellcheck disable=SC2016 # the loader expands it
   patchelf --set-rpath '$ORIGIN' "$native"/lib/*
+  "$root/scripts/forget-build-runtime.sh" "$native/lib"
   cp "$root/LICENSE" "$native/licenses/tenrill.txt"
   for package in libfmt-dev libprotozero-dev nlohmann-json3-dev; do
     notice=/usr/share/doc/$package/copyright

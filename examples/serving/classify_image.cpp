@@ -23,8 +23,9 @@ int main(int argc, char** argv) try {
   tr::Tensor pixels =
       tr::image::decode_image(tr::read_file(argv[2]), {.channels = 3, .dtype = tr::DType::float32});
   if (!has_channels || shape[3] == 1) pixels = tr::image::rgb_to_grayscale(pixels);
-  const tr::Tensor resized = tr::image::resize(pixels, shape[1], shape[2], {.antialias = true});
-  const tr::Tensor batch = tr::expand_dims(has_channels ? resized : tr::squeeze(resized, -1), 0);
+  if (shape[1] > 0 && shape[2] > 0)  // else it takes any size
+    pixels = tr::image::resize(pixels, shape[1], shape[2], {.antialias = true});
+  const tr::Tensor batch = tr::expand_dims(has_channels ? pixels : tr::squeeze(pixels, -1), 0);
 
   const tr::Tensor scores = model(batch).only()[0];
   const auto [best, classes] = tr::top_k(scores, std::min<std::int64_t>(3, scores.shape()[0]));

@@ -1,6 +1,7 @@
 // Passes a WAV file, block by block, through a model that remembers the blocks before.
 //
 // usage: stream_audio MODEL IN.wav OUT.wav
+// IN.wav is plain 16-bit PCM, the only kind that TensorFlow reads. Its channels are mixed into one.
 // The model takes and gives one block of mono samples, like the one that export_echo writes.
 
 #include <tenrill/tenrill.h>
@@ -22,7 +23,8 @@ int main(int argc, char** argv) try {
   const tr::Shape shape{1, model.signature().inputs().at(0).shape[-1]};
   tr::PreparedCall call(model.signature());
 
-  const auto [audio, rate] = tr::audio::decode_wav(tr::read_file(argv[2]), {.desired_channels = 1});
+  const auto [channels, rate] = tr::audio::decode_wav(tr::read_file(argv[2]));
+  const tr::Tensor audio = tr::mean(channels, {.axis = 1, .keepdims = true});
   std::vector<float> samples = audio.to_vector<float>();
   for (std::size_t at = 0; at < samples.size(); at += shape.num_elements()) {
     // This is what an audio callback would do. The last block is padded with silence.

@@ -1,7 +1,8 @@
 // Gives a SavedModel from Python a new task, telling footwear from other clothes, and exports it.
 //
 // usage: fine_tune MODEL FOLDER
-// MODEL takes Fashion-MNIST's images, like examples/demo/model.
+// MODEL takes Fashion-MNIST's images, like examples/demo/model. The data is from Debian's
+// package dataset-fashion-mnist.
 
 #include <tenrill/tenrill.h>
 

@@ -1,7 +1,7 @@
 // Trains a small transformer to tell which of some text files a line is from, and exports it.
 //
 // usage: train_text FOLDER FILE FILE...
-// Try the licences in /usr/share/common-licenses.
+// Only lines of more than 40 bytes count. Try the licences in /usr/share/common-licenses.
 
 #include <tenrill/tenrill.h>
 
@@ -53,6 +53,10 @@ int main(int argc, char** argv) try {
     for (const tr::data::Item& item : tr::data::from_text_lines(argv[file + 2])) {
       if (auto line = item[0].item<std::string>(); line.size() > 40)
         lines.push_back(std::move(line));
+    }
+    if (lines.size() < before + 5) {
+      std::cerr << argv[file + 2] << " has fewer than 5 lines of more than 40 bytes\n";
+      return 2;
     }
     files.resize(lines.size(), file);
     largest_file = std::max(largest_file, static_cast<double>(lines.size() - before));

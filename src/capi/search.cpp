@@ -5,12 +5,17 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <sstream>
 
 namespace tenrill::capi {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Packing finds the path by this mark and blanks it, so the compiler must not take it for a
+// constant. NOLINTNEXTLINE(modernize-avoid-c-arrays)
+[[gnu::used]] char marked_build_runtime[] = "tenrill-build-runtime=" TENRILL_BUILD_RUNTIME;
 
 // Like the system's loader, a set-uid program takes no library path from its caller.
 std::string environment(const char* name) {
@@ -137,7 +142,8 @@ std::vector<Place> runtime_places(const std::string& configured_library) {
   };
   return {
       beside_library(),
-      optional_place("where the build found it", TENRILL_BUILD_RUNTIME, "the build had none"),
+      optional_place("where the build found it", std::strchr(marked_build_runtime, '=') + 1,
+                     "the build had none, or this is a package"),
       optional_place("in the conda prefix", environment("CONDA_PREFIX"), "CONDA_PREFIX is not set"),
       {"on the system", "the loader's search path", {"libtensorflow.so.2"}},
       python_package(),

@@ -80,6 +80,7 @@ std::optional<TensorInfo> input_for_array(std::string_view name, const TensorMap
 }
 
 TensorMap read_archive(const std::string& path, const Call& call, const TensorMap& overrides) {
+  if (has_npy_ending(path)) fail("{} holds one array; pass it with --input.", excerpt(path));
   const TensorMap arrays = load_npz(path);
   TensorMap inputs;
   std::vector<std::string_view> extra;

@@ -107,6 +107,8 @@ Tensor read_numbers(const std::string& value, const TensorInfo& input) {
   if (parse_number(text, input.dtype)) {
     return shaped_to_fit(number_tensor(parse_nested_list(text), input.dtype), input.shape);
   }
+  if (value.ends_with(".npz"))
+    fail("{} holds named arrays; pass it with --inputs.", excerpt(value));
   if (::access(value.c_str(), F_OK) != 0) {
     fail("{} is not a number, a list such as [1, 2] or a file; expected {}.", excerpt(value),
          describe(input.dtype, input.shape));

@@ -64,10 +64,13 @@ PassState::PassState(const data::Dataset& dataset, const data::Pass& pass)
 }
 
 Tensor PassState::host_call(HostFunction function) {
-  auto guarded = [thrown = thrown_, function = std::move(function)](std::int64_t argument) {
+  auto guarded = [thrown = thrown_, handed_over = handed_over_,
+                  function = std::move(function)](std::int64_t argument) {
     try {
       const ModeScope eagerly(nullptr, nullptr, nullptr);
-      return to_host(function(argument));
+      std::vector<capi::HostTensor> tensors = to_host(function(argument));
+      handed_over->fetch_add(1, std::memory_order_release);
+      return tensors;
     } catch (const End&) {
       fail(ErrorCode::out_of_range, "End of sequence");
     } catch (...) {
@@ -111,7 +114,9 @@ std::optional<data::Item> PassState::next() {
   if (iterator_.defined()) {
     try {
       const HostScope on_host;
-      return data::Item(dispatch("IteratorGetNext", {iterator_}, typed_), dataset_.names());
+      std::vector<Tensor> tensors = dispatch("IteratorGetNext", {iterator_}, typed_);
+      static_cast<void>(handed_over_->load(std::memory_order_acquire));
+      return data::Item(std::move(tensors), dataset_.names());
     } catch (const Error& error) {
       if (capi::in_forked_child()) throw;  // which has no threads to stop
       failure_ = cause_of(error);

@@ -2,6 +2,7 @@
 
 #include <tenrill/base/error.h>
 
+#include <atomic>
 #include <exception>
 #include <list>
 
@@ -50,6 +51,8 @@ class PassState {
   std::uint64_t seeds_given_ = 0;
   bool has_own_threads_ = false;
   std::shared_ptr<Thrown> thrown_ = std::make_shared<Thrown>();
+  // Restates, where TSan can see it, that an item is read after a host function has written it.
+  std::shared_ptr<std::atomic<unsigned>> handed_over_ = std::make_shared<std::atomic<unsigned>>();
   std::exception_ptr failure_;
   Attributes typed_;
   std::list<capi::HostCall> host_calls_;

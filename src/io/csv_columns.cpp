@@ -72,10 +72,12 @@ CsvCensus take_census(const CsvLayout& layout, std::size_t position) {
   return census;
 }
 
-bool has_only_wholes(const CsvLayout& layout, std::size_t position, char decimal) {
+bool has_only_wholes(const CsvLayout& layout, std::size_t position, const CsvOptions& options) {
   return std::ranges::none_of(layout.sample, [&](const CsvRow& row) {
-    if (position >= row.size() || is_csv_missing(row[position].text)) return false;
-    const std::optional<CsvNumber> number = parse_csv_number(row[position].text, decimal);
+    if (position >= row.size() || (options.missing && is_csv_missing(row[position].text)))
+      return false;
+    const std::optional<CsvNumber> number =
+        parse_csv_number(row[position].text, options.decimal.value_or('.'));
     return number ? !number->looks_whole : is_csv_number(row[position].text);
   });
 }
@@ -96,9 +98,8 @@ DType guess_dtype(const CsvLayout& layout, std::size_t position, const CsvOption
   if (census.numbers == 0) return options.missing ? DType::float32 : DType::string;
   const bool fills_with_fraction =
       census.gaps > 0 && options.missing && std::fmod(*options.missing, 1) != 0;
-  return !fills_with_fraction && has_only_wholes(layout, position, *options.decimal)
-             ? DType::int64
-             : DType::float32;
+  return !fills_with_fraction && has_only_wholes(layout, position, options) ? DType::int64
+                                                                            : DType::float32;
 }
 
 // A table that does not start at the sheet's left edge has such columns.

@@ -174,6 +174,37 @@ void refuse_data_as_header(const CsvRow& row, const CsvReading& reading) {
       number->line, column, cell_for_message(number->text), row[0].line - 1);
 }
 
+// Whether the rows below have a number or a bool in a column where this one has other text.
+bool heads_values(const CsvRow& row, const CsvReading& reading) {
+  const auto is_value = [](const CsvCell& cell) {
+    return is_csv_number(cell.text) || parse_csv_bool(cell.text);
+  };
+  return std::any_of(&row + 1, std::to_address(reading.rows.end()), [&](const CsvRow& below) {
+    for (std::size_t i = 0; i < std::min(row.size(), below.size()); ++i) {
+      if (!is_csv_missing(row[i].text) && !is_value(row[i]) && is_value(below[i])) return true;
+    }
+    return false;
+  });
+}
+
+// In a table of text, a header that is too short looks like a title, and the first row like a
+// header.
+void refuse_header_as_title(const CsvRow& row, const CsvReading& reading) {
+  if (&row == &reading.rows.front()) return;
+  const CsvRow& above = *(&row - 1);
+  const auto names =
+      std::ranges::count_if(above, [](const CsvCell& cell) { return !cell.text.empty(); });
+  const bool is_one_word = above.size() == 1 && above[0].text.find(' ') == std::string::npos;
+  if (above.back().line + 1 != row[0].line || (names < 2 && !is_one_word) ||
+      heads_values(row, reading))
+    return;
+  fail(
+      "line {} has only {} of {} cells, so it is a title or a header that is too short. If it is a "
+      "title, pass .skip_lines = {}. If not, name each column, or quote cells that hold the "
+      "delimiter.",
+      above[0].line, extent_of(above), extent_of(row), row[0].line - 1);
+}
+
 // The delimiter, and the line on which the table starts.
 std::pair<char, std::int64_t> locate_table(const std::vector<CsvReading>& readings,
                                            const CsvOptions& options) {
@@ -190,6 +221,7 @@ std::pair<char, std::int64_t> locate_table(const std::vector<CsvReading>& readin
     return {likeliest.delimiter, likeliest.rows[0][0].line};
   const CsvRow& header = first_full_row(likeliest);
   refuse_data_as_header(header, likeliest);
+  refuse_header_as_title(header, likeliest);
   return {likeliest.delimiter, header[0].line};
 }
 

@@ -43,10 +43,10 @@ CsvRecords::CsvRecords(const std::filesystem::path& path, char delimiter, std::i
   }
 }
 
-bool CsvRecords::read(CsvRow& row) {
+bool CsvRecords::read(CsvRow& row, bool has_one_column) {
   while (lines_.read(line_)) {
     split(row);
-    if (extent_of(row) == 0) continue;
+    if (extent_of(row) == 0 && !(has_one_column && without_padding(line_) == "\"\"")) continue;
     has_given_a_row_ = true;
     return true;
   }

@@ -31,8 +31,9 @@ class CsvRecords {
   CsvRecords(const std::filesystem::path& path, char delimiter, std::int64_t skip_lines,
              bool is_lenient);
 
-  /// The next row that has a cell that is not empty. False at the end.
-  bool read(CsvRow& row);
+  /// The next row that has a cell that is not empty. False at the end. In a table of one column,
+  /// `""` is a row too: that is how pandas writes a missing value there.
+  bool read(CsvRow& row, bool has_one_column = false);
 
  private:
   void split(CsvRow& row);

@@ -59,7 +59,7 @@ bool CsvTable::read_row() {
            std::ranges::none_of(row_, is_csv_number, &CsvCell::text);
   };
   do {
-    if (!records_.read(row_)) return false;
+    if (!records_.read(row_, width == 1)) return false;
   } while (is_header_again());
   if (row_.size() < width) {
     fail("line {}, column {}: the row ends after {} of {} cells", row_.back().line, row_.size() + 1,

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "graph/endpoints.h"
 #include "io/checkpoint.h"
+#include "io/variable_shapes.h"
 
 namespace tenrill::io {
 namespace {
@@ -24,11 +25,13 @@ void run_with_paths(const SessionState& session, std::string_view target,
   session.run(feeds, {}, {}, {&operation, 1}, {.timeout = std::chrono::milliseconds(0)});
 }
 
-void read_variables(const SessionState& session, const proto::SaverDef& saver,
-                    const CheckpointPrefix& variables, std::vector<Asset> paths) {
-  paths.push_back({saver.filename_tensor_name, variables.string()});
+void read_variables(const SessionState& session, const Restore& restore,
+                    const CheckpointPrefix& variables) {
+  std::vector<Asset> paths = restore.assets;
+  paths.push_back({restore.saver.filename_tensor_name, variables.string()});
   try {
-    run_with_paths(session, saver.restore_op_name, paths);
+    run_with_paths(session, restore.saver.restore_op_name, paths);
+    require_saved_shapes(restore.object_graph, variables);
   } catch (const Error& error) {
     const bool blame_files = error.code() == ErrorCode::data_loss ||
                              error.code() == ErrorCode::out_of_range ||
@@ -66,8 +69,10 @@ bool needs_checkpoint(const proto::MetaGraphDef& meta_graph, const proto::GraphD
 
 Restore restore_of(const std::filesystem::path& folder, const proto::MetaGraphDef& graph,
                    const proto::GraphDef& definition) {
-  Restore restore{
-      .saver = graph.saver_def, .init_op = init_op_of(graph), .assets = find_assets(folder, graph)};
+  Restore restore{.saver = graph.saver_def,
+                  .object_graph = graph.object_graph_def,
+                  .init_op = init_op_of(graph),
+                  .assets = find_assets(folder, graph)};
   const bool has_saver = !graph.saver_def.restore_op_name.empty();
   if (needs_checkpoint(graph, definition) || (has_saver && has_variables(folder)))
     restore.variables = find_variables(folder);
@@ -105,8 +110,7 @@ void run_restore(const SessionState& session, const Restore& restore) {
     const capi::Operation assign = session.graph().operation(restore.assign_op);
     session.run(feeds, {}, {}, {&assign, 1}, {.timeout = std::chrono::milliseconds(0)});
   }
-  if (restore.variables)
-    read_variables(session, restore.saver, CheckpointPrefix(*restore.variables), restore.assets);
+  if (restore.variables) read_variables(session, restore, CheckpointPrefix(*restore.variables));
   if (restore.init_op.empty()) return;
   with_context("initialising its tables",
                [&] { run_with_paths(session, restore.init_op, restore.assets); });

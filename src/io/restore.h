@@ -16,7 +16,8 @@ namespace tenrill::io {
 struct Restore {
   proto::SaverDef saver = {};
   std::optional<std::filesystem::path> variables = {};  ///< The checkpoint's prefix.
-  /// In place of those two: values to feed, by their placeholders, and the op that assigns them.
+  std::string object_graph = {};  ///< Serialized. It has the shapes that the variables must have.
+  /// In place of those: values to feed, by their placeholders, and the op that assigns them.
   TensorMap values = {};
   std::string assign_op = {};
   std::string init_op = {};  ///< It fills tables, and hands over the assets' paths.

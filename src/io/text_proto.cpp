@@ -1,5 +1,6 @@
 #include "io/text_proto.h"
 
+#include <tenrill/base/limits.h>
 #include <tenrill/core/dispatch.h>
 #include <tenrill/core/literal.h>
 
@@ -22,9 +23,29 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
+// The runtime's parser has no such limit, and would overflow the stack.
+void refuse_deep_text(std::string_view text) {
+  int depth = 0;
+  char closer = 0;  // of the string or comment that this is in; a new line ends either
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (closer != 0) {
+      if (c == closer || c == '\n') closer = 0;
+      if (c == '\\' && closer != '\n' && !text.substr(at + 1).starts_with('\n')) ++at;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      closer = c == '#' ? '\n' : c;
+    } else if (c == '}' || c == '>') {
+      depth = std::max(depth - 1, 0);
+    } else if ((c == '{' || c == '<') && ++depth > limits::max_proto_depth) {
+      fail(ErrorCode::data_loss, "its messages nest more than {} deep", limits::max_proto_depth);
+    }
+  }
+}
+
 // DecodeProtoV2 gives each field that is a message as its bytes, which we put together again.
 std::string to_binary(std::string_view text, const std::string& type,
                       const std::vector<Field>& fields) {
+  refuse_deep_text(text);
   std::vector<std::string> names;
   names.reserve(fields.size());
   for (const Field& field : fields) names.push_back(field.name);

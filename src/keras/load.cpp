@@ -45,6 +45,8 @@ Description description_in(const Archive& archive) {
   if (found.model.is_null()) {
     fail("it has weights only. Make the model's layers, and call keras::load_weights.");
   }
+  if (found.version.empty())
+    fail(ErrorCode::data_loss, "it has no {} that gives the version of Keras", metadata_entry);
   if (!found.version.starts_with("2") && !found.version.starts_with("3"))
     fail(ErrorCode::unimplemented, "it is from Keras \"{}\"; expected 2 or 3", found.version);
   return found;

@@ -53,6 +53,8 @@ class InputsTest(CommandTest):
             ([AFFINE, *ARCHIVE, "--input", "x=1"], "is float32[]; expected float32[?,2]"),
             ([AFFINE, "--input", "x=gone.npy"], 'input "x": load_npy("gone.npy")'),
             ([AFFINE, "--inputs", "gone.npz"], "gone.npz"),
+            ([AFFINE, "--inputs", "x.npy"], "pass it with --input."),
+            ([AFFINE, "--input", "x=all.npz"], "pass it with --inputs."),
             ([CHAIN, "--input", "z=[1]"], 'no input "z"'),
             ([CHAIN, "--input", "x=1", "--input", "x:0=2"], 'input "x" is given twice'),
         ]

@@ -186,6 +186,28 @@ TEST_F(Csv, TooManyCellsAreNotTakenForOne) {
   }
 }
 
+TEST_F(Csv, AShortHeaderIsNotTakenForATitle) {
+  for (const char* text :
+       {"review\nGreat, loved it\nDull, too long\n", "text,label\na, b,yes\nc, d,no\n",
+        "name,city,\nAnn,Oslo,vip\nBob,Rome,\nCy,Bern,new\n", "name,age,\nAnn,,vip\nBob,3,new\n",
+        "name,paid,\nAnn,true,vip\nBob,false,new\n"}) {
+    EXPECT_ERROR(load(text), "line 1 has only", ".skip_lines = 1") << text;
+  }
+  for (const std::string title : {"Our guests\n", "Guests,,\n", "Guests\n\n", "By,me\n\n"})
+    EXPECT_EQ(load(title + "a,b,c\nx,y,z\n").names(), (Strings{"a", "b", "c"})) << title;
+  EXPECT_EQ(load("By,me\na,b,c\nx,y,3\n").names(), (Strings{"a", "b", "c"}));
+}
+
+TEST_F(Csv, NanAmongWholeNumbersIsANumber) {
+  EXPECT_TRUE(std::isnan(load("a\n1\nNaN\n3\n")[0].to_vector<float>()[1]));
+  EXPECT_EQ(load("a\n1\nNaN\n3\n", {.missing = -1})[0].to_vector<long>(), (Longs{1, -1, 3}));
+}
+
+TEST_F(Csv, EmptyQuotesAreARowOfOneColumn) {
+  EXPECT_EQ(load("a\n1\n\"\"\n\n3\n", {.missing = -1})[0].to_vector<long>(), (Longs{1, -1, 3}));
+  EXPECT_EQ(load("a,b\n1,2\n\"\"\n3,4\n")[0].to_vector<long>(), (Longs{1, 3}));
+}
+
 TEST_F(Csv, DataIsNotTakenForAHeader) {
   EXPECT_ERROR(load("x,1\ny,2\n"), "line 1, column 2", ".header = false", ".skip_lines = 0");
   EXPECT_EQ(load("x,1\ny,2\n", {.skip_lines = 0}).names(), (Strings{"x", "1"}));

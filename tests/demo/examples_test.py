@@ -51,13 +51,13 @@ class ExamplesTest(unittest.TestCase):
         np.testing.assert_allclose(np.float64(scores), SAMPLES["expected"][0][best], atol=1e-4)
 
     def test_streams_audio_with_state(self):
-        sound = np.random.default_rng(0).integers(-8000, 8000, 10_000, dtype=np.int16)
+        sound = np.random.default_rng(0).integers(-8000, 8000, (10_000, 2), dtype=np.int16)
         with wave.open(str(self.folder / "in.wav"), "wb") as file:
-            file.setparams((1, 2, 16_000, 0, "NONE", ""))
+            file.setparams((2, 2, 16_000, 0, "NONE", ""))
             file.writeframes(sound.tobytes())
         self.output("export_echo", "echo")
         self.output("stream_audio", "echo", "in.wav", "out.wav")
-        expected = np.float64(sound)
+        expected = sound.mean(axis=1)
         for i in range(4096, len(sound)):
             expected[i] += expected[i - 4096] / 2
         with wave.open(str(self.folder / "out.wav")) as file:

@@ -27,6 +27,10 @@ else
 fi
 compgen -G "$prefix/lib*/tenrill/runtime/licenses/libtensorflow-*/*" >/dev/null ||
   fail "TensorFlow's licence is missing"
+if grep --recursive --files-with-matches --fixed-strings "$CHECKOUT/" "$prefix"; then
+  fail "those files name the checkout"
+fi
+diff --recursive demo/model "$prefix/share/doc/tenrill/examples/demo/model"
 check_command "$prefix"
 build_consumer "$prefix" alone
 outside consumer/build/alone demo "$prefix"

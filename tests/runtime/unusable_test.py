@@ -20,7 +20,7 @@ class UnusableTest(ProbeCase):
             outcome,
             "beside the installed library",
             f"{self.folder}/lib/tenrill/runtime): not there",
-            "where the build found it (the build had none)",
+            "where the build found it (the build had none, or this is a package)",
             f"in the conda prefix ({self.folder}/conda): not there",
             "on the system (libtensorflow.so.2)",
             "in a Python package",

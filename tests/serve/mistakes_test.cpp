@@ -122,8 +122,37 @@ TEST_F(Paths, DamagedOrForeignVariablesAreRefused) {
   write_file(data, std::string(fs::file_size(data), 'x'));
   EXPECT_ERROR_CODE(tr::Model::load(temp / "m"), data_loss);
   fs::copy(model_path("counter/model/variables"), temp / "m/variables",
-           fs::copy_options::overwrite_existing);
+           fs::copy_options::overwrite_existing | fs::copy_options::recursive);
   EXPECT_ERROR(tr::Model::load(temp / "m"), "from another model");
+}
+
+TEST_F(Paths, VariablesOfAnotherShapeAreRefused) {
+  for (const std::int64_t width : {3, 5}) {
+    const tr::nn::Sequential model(tr::nn::Input({2}), tr::nn::Dense(width, {.use_bias = false}));
+    model.export_saved_model(temp / std::to_string(width));
+  }
+  fs::copy(temp / "5/variables", temp / "3/variables",
+           fs::copy_options::overwrite_existing | fs::copy_options::recursive);
+  for (const bool optimize : {false, true}) {
+    EXPECT_ERROR(tr::Model::load(temp / "3", {.optimize = optimize}), "from another model",
+                 "float32[2,5]; expected float32[2,3]");
+  }
+  EXPECT_ERROR(tr::nn::load_saved_model(temp / "3"), "from another model");
+}
+
+TEST_F(Paths, DeepTextIsRefusedBeforeItIsParsed) {
+  const std::string braces(200, '{');
+  const std::string start = "# " + braces +
+                            "\nnode { name: 'a' op: 'NoOp' attr { key: '_k' value { s: '\\'" +
+                            braces + "' } } ";
+  write_file(temp / "flat.pbtxt", start + "}");
+  EXPECT_NO_THROW(static_cast<void>(tr::inspect_model(temp / "flat.pbtxt")));
+  for (const char* level : {"attr { key: '}}}' value { func { # }}}\n", "attr < value < func < "}) {
+    std::string text = start;
+    for (int i = 0; i < 20'000; ++i) text += level;
+    write_file(temp / "deep.pbtxt", text);
+    EXPECT_ERROR(tr::inspect_model(temp / "deep.pbtxt"), "nest more than 100 deep");
+  }
 }
 
 TEST_F(Paths, AnotherFormatIsNamedWhateverTheFileIsCalled) {
