@@ -41,6 +41,7 @@ from_conda_forge() {
   conda_create "$scratch" "$scratch/env" "libtensorflow=$version=$build"
   say "making a private copy of it and of the libraries it needs"
   copy_libraries "$scratch/env" "$staged"
+  forget_environment "$scratch/env" "$staged"
   copy_headers "$scratch/env"
   copy_licenses "$scratch/env" "$scratch/pkgs" "$staged"
   keep_cxx_runtime_if_needed "$scratch/env" "$staged"

@@ -81,3 +81,16 @@ keep_cxx_runtime_if_needed() {
     cp -L "$1/lib/libstdc++.so.6" "$1/lib/libgcc_s.so.1" "$2/preload"
   fi
 }
+
+# forget_environment ENVIRONMENT DESTINATION
+# conda writes its prefix into libraries, and OpenSSL and Kerberos load settings and plug-ins from
+# there. Wherever the copy goes, nobody must be able to create that folder.
+forget_environment() (
+  export LC_ALL=C
+  local pattern nowhere
+  # shellcheck disable=SC2001 # bash's own replacement has no back-reference before 5.2
+  pattern=$(sed 's/[][\.*^$/]/\\&/g' <<<"$1")
+  printf -v nowhere '%-*s' "${#1}" /dev/null
+  { grep --files-with-matches --null --fixed-strings "$1" "$2"/lib/* || true; } |
+    xargs --null --no-run-if-empty sed --in-place "s/$pattern/${nowhere//[ \/]/\\/}/g"
+)
