@@ -19,9 +19,10 @@ if [[ $1 == TGZ ]]; then
 else
   apt-get --simulate install ./packages/*.deb >/dev/null || fail "apt cannot meet the dependencies"
   # A root of its own leaves the system alone, but has none of those dependencies on record.
-  mkdir -p root/var/lib/dpkg
-  dpkg=(dpkg --root root --log dpkg.log --force-depends --force-not-root --force-bad-path
-    --force-script-chrootless)
+  mkdir -p root/var/lib/dpkg inert
+  ln -s "$(type -P true)" inert/ldconfig # the package's script would run it on the system
+  dpkg=(env PATH="$scratch/inert:$PATH" dpkg --root "$scratch/root" --log dpkg.log --force-depends
+    --force-not-root --force-bad-path --force-script-chrootless)
   "${dpkg[@]}" --install packages/*.deb
   prefix=$scratch/root/usr
 fi
