@@ -2,6 +2,8 @@
 
 #include <tenrill/ops/products.h>
 
+#include "base/sizes.h"
+
 namespace tenrill::nn {
 namespace {
 
@@ -78,7 +80,7 @@ std::int64_t Recurrence::gates() const {
 
 Cell::Cell(Site& site, Recurrence recurrence) : recurrence_(std::move(recurrence)) {
   auto [kind, units, options] = recurrence_;
-  const std::int64_t width = units * recurrence_.gates();
+  const auto width = static_cast<std::int64_t>(checked_byte_size(1, {recurrence_.gates(), units}));
   kernel_ = make_kernel(site, {site.fixed_size(-1), width}, options);
   recurrent_kernel_ = site.weight("recurrent_kernel", {units, width},
                                   {options.recurrent_initializer, true,

@@ -1,6 +1,8 @@
+#include <tenrill/base/limits.h>
 #include <tenrill/nn/layers/reshaping.h>
 #include <tenrill/ops/image.h>
 
+#include "base/sizes.h"
 #include "nn/layers/common.h"
 #include "nn/recipe.h"
 #include "ops/sliding.h"
@@ -20,8 +22,9 @@ Dim sample_size(const Tensor& x) {
 
 Tensor reshaped_samples(const Tensor& x, const Shape& target) {
   const Dim size = sample_size(x);
-  std::int64_t given = 1;
-  for (const std::int64_t each : target) given *= each == Shape::unknown ? 1 : each;
+  Ints fixed(target.begin(), target.end());
+  std::erase(fixed, Shape::unknown);
+  const auto given = static_cast<std::int64_t>(checked_byte_size(1, fixed));
   if (size.known() && (target.is_fully_defined() ? size.value() != given
                                                  : given == 0 || size.value() % given != 0)) {
     fail("a sample of {} does not fit the shape {}", ops::describe(x), to_string(target));
@@ -39,7 +42,11 @@ std::vector<SpatialPadding::Ends> ends_of(const Arguments& check, const Borders&
   if (borders.sizes.size() == 1) ends.resize(axes, ends.front());
   if (borders.sizes.size() == 2 && axes == 1) ends = {{borders.sizes[0], borders.sizes[1]}};
   if (ends.size() != axes) fail("{}: got sizes for {} axes", check.kind(), ends.size());
-  for (const auto& [before, after] : ends) check.not_negative("a size", std::min(before, after));
+  for (const auto& [before, after] : ends) {
+    check.not_negative("a size", std::min(before, after));
+    if (const std::int64_t size = std::max(before, after); size > limits::max_window_size)
+      fail("{}: a size is {}; the limit is {}", check.kind(), size, limits::max_window_size);
+  }
   return ends;
 }
 
