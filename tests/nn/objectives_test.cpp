@@ -55,6 +55,12 @@ TEST(Metrics, AgreeWithKerasOverSeveralBatches) {
   });
 }
 
+TEST(Losses, CountsPastTheLimitAreRefused) {
+  const std::int64_t count = tr::limits::max_metric_counts + 1;
+  EXPECT_ERROR(nn::AUC({.num_thresholds = count}), "num_thresholds", "1048576");
+  EXPECT_ERROR(nn::MeanIoU(count), "num_classes", "1048576");
+}
+
 TEST(Losses, NeverBroadcastLabels) {
   const nn::Loss mse = "mse";
   // Broadcast, these would give the mean of a 3 by 3 matrix, 4/3.

@@ -21,7 +21,7 @@ inline constexpr std::int64_t max_empty_extent = (std::int64_t{1} << 31) - 1;
 /// The most axes that one index expression can span. TensorFlow keeps them as the bits of an int.
 inline constexpr std::size_t max_index_axes = 31;
 
-/// The largest window, stride, dilation or padding. The kernels add them up in 32 bits.
+/// The largest window, stride, dilation, padding or cropping. The kernels add them up in 32 bits.
 inline constexpr std::int64_t max_window_size = std::int64_t{1} << 28;
 
 /// The largest width or precision of a number that is written as text.
@@ -71,6 +71,10 @@ inline constexpr std::size_t max_npy_empty_strings = std::size_t{1} << 16;
 
 /// The most sources and transformations in one dataset.
 inline constexpr std::size_t max_dataset_stages = 1024;
+
+/// The most thresholds or classes that a metric keeps counts for. A Keras file gives the number,
+/// and need not hold anything of that size. Keras's default is 200 thresholds.
+inline constexpr std::int64_t max_metric_counts = std::int64_t{1} << 20;
 
 /// The most items in a batch, or in the buffer of a shuffle or a prefetch. TensorFlow makes room
 /// for them at once, and aborts if it cannot.

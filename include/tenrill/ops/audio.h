@@ -25,7 +25,8 @@ struct Wav {
   Tensor sample_rate;  ///< An int32 scalar, in hertz.
 };
 
-/// The sound in a WAV file, whose bytes are a scalar string.
+/// The sound in a WAV file, whose bytes are a scalar string. As in Python, other kinds of samples
+/// and the "extensible" header are refused.
 TENRILL_API Wav decode_wav(const Tensor& contents, const WavOptions& options = {});
 
 /// The bytes of a WAV file, from float32[samples, channels]. Values beyond -1 and 1 are clipped.

@@ -1,3 +1,4 @@
+#include <tenrill/base/limits.h>
 #include <tenrill/nn/confusion_metrics.h>
 #include <tenrill/ops/gather.h>
 #include <tenrill/ops/join.h>
@@ -78,7 +79,8 @@ Tensor overlap_statistics(const Tensor& y_true, const Tensor& y_pred, const Tens
 }
 
 MetricDefinition overlap_metric(std::int64_t classes, const MeanIoUOptions& options) {
-  Arguments("MeanIoU").positive("num_classes", classes);
+  if (classes < 1 || classes > limits::max_metric_counts)
+    fail("MeanIoU: num_classes is {}; expected 1 to {}", classes, limits::max_metric_counts);
   ops::Ints targets = options.target_class_ids;
   if (targets.empty()) {
     targets.resize(static_cast<std::size_t>(classes));

@@ -1,3 +1,4 @@
+#include <tenrill/base/limits.h>
 #include <tenrill/nn/confusion_metrics.h>
 #include <tenrill/ops/activations.h>
 #include <tenrill/ops/gather.h>
@@ -118,7 +119,8 @@ std::vector<float> checked_thresholds(const char* name, const std::vector<double
 }
 
 std::vector<float> even_thresholds(const char* name, std::int64_t count) {
-  if (count < 2) fail("{}: num_thresholds is {}; expected 2 or more", name, count);
+  if (count < 2 || count > limits::max_metric_counts)
+    fail("{}: num_thresholds is {}; expected 2 to {}", name, count, limits::max_metric_counts);
   std::vector<float> thresholds;
   thresholds.reserve(static_cast<std::size_t>(count));
   for (std::int64_t i = 0; i < count; ++i)
