@@ -57,8 +57,8 @@ TEST(Metrics, AgreeWithKerasOverSeveralBatches) {
 
 TEST(Metrics, CountsPastTheLimitAreRefused) {
   const std::int64_t count = tr::limits::max_metric_counts + 1;
-  EXPECT_ERROR(nn::AUC({.num_thresholds = count}), "num_thresholds", "1048576");
-  EXPECT_ERROR(nn::MeanIoU(count), "num_classes", "1048576");
+  EXPECT_ERROR(nn::metrics::AUC({.num_thresholds = count}), "num_thresholds", "1048576");
+  EXPECT_ERROR(nn::metrics::MeanIoU(count), "num_classes", "1048576");
 }
 
 TEST(Losses, NeverBroadcastLabels) {
