@@ -13,9 +13,13 @@ set_target_properties(tenrill_c PROPERTIES INSTALL_RPATH "$ORIGIN")
 install(TARGETS tenrill tenrill_c EXPORT tenrill-targets)
 install(TARGETS tenrill_cli)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/tenrill" TYPE INCLUDE)
-install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" "${PROJECT_SOURCE_DIR}/README.md" TYPE DOC)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC FILES_MATCHING PATTERN *.md)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/examples" TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
+# In a parent project, this folder is for that project's own manual.
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES "${PROJECT_SOURCE_DIR}/README.md" TYPE DOC)
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC FILES_MATCHING PATTERN *.md)
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/examples" TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+endif()
 # The header-only libraries that are compiled in, where the system has their notices.
 foreach(package libcli11-dev libdlpack-dev libfmt-dev libprotozero-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses"
