@@ -136,7 +136,7 @@ std::vector<StoredVariable> list_variables(const capi::CheckpointReader& reader)
     std::string name = names[entry.key];
     // For a variable that nobody named, its place among the objects says more.
     if (name.empty() || name == "Variable") {
-      name = entry.key.substr(0, entry.key.find("/.ATTRIBUTES/VARIABLE_VALUE"));
+      name = entry.key.substr(0, entry.key.find(value_suffix));
     }
     variables.push_back({entry, name});
     if (!may_be_copy(variables.back())) originals.insert(name);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "capi/checkpoint.h"
@@ -10,6 +11,9 @@ namespace tenrill::io {
 
 /// The entry in which Python's checkpoints describe their objects.
 inline constexpr const char* object_graph_key = "_CHECKPOINTABLE_OBJECT_GRAPH";
+
+/// In those, a variable's key is its path among the objects and then this.
+inline constexpr std::string_view value_suffix = "/.ATTRIBUTES/VARIABLE_VALUE";
 
 /// The prefix of the checkpoint that a user means by a prefix, one of its files, or its folder.
 std::filesystem::path find_checkpoint(const std::filesystem::path& path);

@@ -70,8 +70,7 @@ std::vector<Tensor> values_for(const capi::CheckpointReader& reader, const Named
   std::multimap<std::string, const io::StoredVariable*> by_name;
   for (const io::StoredVariable& each : stored) {
     by_key.emplace(each.key, &each);
-    if (const std::size_t end = each.key.find("/.ATTRIBUTES/VARIABLE_VALUE");
-        end != std::string::npos)
+    if (const std::size_t end = each.key.find(io::value_suffix); end != std::string::npos)
       by_key.emplace(each.key.substr(0, end), &each);
     by_name.emplace(each.name, &each);
   }

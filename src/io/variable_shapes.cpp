@@ -45,7 +45,7 @@ void require_saved_shapes(std::string_view object_graph, const CheckpointPrefix&
   if (objects.empty()) return;
   const ObjectEdges edges = edges_among(objects);
   for (const capi::CheckpointEntry& entry : capi::CheckpointReader(checkpoint.string()).entries()) {
-    const std::string path = entry.key.substr(0, entry.key.find("/.ATTRIBUTES/VARIABLE_VALUE"));
+    const std::string path = entry.key.substr(0, entry.key.find(value_suffix));
     const std::optional<std::size_t> object = object_at(path, edges);
     if (!object) continue;
     const std::optional<proto::SavedVariable>& variable = objects[*object].variable;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/fail.h"
+#include "io/checkpoint.h"
 #include "proto/structure.h"
 
 namespace tenrill::io {
@@ -106,7 +107,7 @@ std::int32_t PythonObjects::add_variable(const detail::VariableInfo& variable) {
   const std::int32_t id = add(with(
       &proto::SavedObject::variable,
       {{}, variable.dtype, proto::from_shape(variable.shape), variable.trainable, variable.name}));
-  keys_[id] = fmt::format("variables/{}/.ATTRIBUTES/VARIABLE_VALUE", append(variables, id));
+  keys_[id] = fmt::format("variables/{}{}", append(variables, id), value_suffix);
   append(variable.trainable ? trainable : non_trainable, id);
   return id;
 }
