@@ -7,8 +7,6 @@
 namespace tenrill::io {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 void refuse_other_than_text(std::string_view start) {
   if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0")) {
     fail("it is a spreadsheet or a zip archive, not text. Save it as CSV, or unpack it.");

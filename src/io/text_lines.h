@@ -3,10 +3,18 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "io/input_stream.h"
 
 namespace tenrill::io {
+
+/// What some editors put at the start of UTF-8 text.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
 
 /// The lines of a text file, which can be gzipped. A line ends in LF, CRLF or CR.
 class TextLines {

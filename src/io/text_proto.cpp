@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "core/thread_state.h"
+#include "io/text_lines.h"
 #include "proto/wire.h"
 
 namespace tenrill::io {
@@ -17,11 +18,6 @@ struct Field {
   std::string name;
   unsigned number;
 };
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  return text.substr(text.starts_with(mark) ? mark.size() : 0);
-}
 
 // The runtime's parser has no such limit, and would overflow the stack.
 void refuse_deep_text(std::string_view text) {

@@ -54,6 +54,36 @@ class Files(PeerTest):
                 self.ask("serve", name, self.put("in.npz", {"x": self.x}), "out.npz")
                 self.assert_close(self.named("out.npz")["y"], self.model(self.x))
 
+    def test_a_folder_without_its_metadata(self):
+        (self.unzipped / "metadata.json").unlink()
+        self.assert_load_refused("unzipped", "metadata.json")
+
+    def learnt(self, texts):
+        layer = layers.TextVectorization(split="character", standardize=None)
+        layer.adapt(texts)
+        model = keras.Sequential([keras.Input([], dtype="string"), layer])
+        self.saved(model, "text", zipped=False)
+        return model(tf.constant(texts)), next((self.folder / "text").rglob("vocabulary.txt"))
+
+    def test_a_vocabulary_as_an_editor_saves_it(self):
+        texts = np.array(["a cat", "straße\x85"])
+        expected, vocabulary = self.learnt(texts)
+        clean = vocabulary.read_bytes()
+        for end in (b"\r\n", b"\r"):
+            vocabulary.write_bytes(b"\xef\xbb\xbf" + clean.replace(b"\n", end) + end * 2)
+            self.assert_close(self.predicted("text", [texts]), expected)
+
+    def test_a_vocabulary_with_a_return_as_a_token(self):
+        texts = np.array(["a\r\rcat"])
+        expected, _ = self.learnt(texts)
+        self.assert_close(self.predicted("text", [texts]), expected)
+
+    def test_a_vocabulary_of_another_length(self):
+        _, vocabulary = self.learnt(["aaa\n\nb"])
+        self.assert_load_refused("text", "has 6 lines; expected 5", "line break")
+        vocabulary.write_text("\n[UNK]\na")
+        self.assert_load_refused("text", "has 3 lines; expected 5")
+
     def test_weights_only(self):
         other = network()
         other.save_weights(self.folder / "other.weights.h5")

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "io/text_lines.h"
 #include "keras/archive.h"
 #include "keras/config/custom.h"
 #include "keras/config/layer_classes.h"
@@ -37,6 +38,21 @@ void check_policy(const std::string& kind, Fields& fields) {
                                 shown(name.is_null() ? dtype : name)));
 }
 
+// The first token is Keras's own, so its line shows how all end. Any other CR is part of a token.
+std::vector<std::string> tokens_in(std::string_view text) {
+  const std::string_view rest = text.substr(std::min(text.find_first_of("\r\n"), text.size()));
+  const std::string_view line_end = rest.substr(0, rest.starts_with("\r\n") ? 2 : 1);
+  if (line_end.empty()) return {std::string(text)};
+  std::vector<std::string> tokens;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(line_end, start), text.size());
+    tokens.emplace_back(text.substr(start, end - start));
+    start = end + line_end.size();
+  }
+  while (!tokens.empty() && tokens.back().empty()) tokens.pop_back();
+  return tokens;
+}
+
 // A vocabulary that was learnt is a file of its own, with a token on each line.
 void add_vocabulary(Fields& fields) {
   if (member(fields.left, "ngrams").is_number_unsigned() && fields.left["ngrams"] < 1000) {
@@ -50,12 +66,13 @@ void add_vocabulary(Fields& fields) {
   const Archive& archive = fields.reading.archive;
   const auto text = archive.text(fmt::format("assets{}/vocabulary.txt", fields.path));
   if (!text) fail(ErrorCode::not_found, "the file has no vocabulary for it");
-  std::vector<std::string> tokens;
-  for (std::size_t start = 0; start < text->size();) {
-    const std::size_t end = std::min(text->find('\n', start), text->size());
-    std::string& token = tokens.emplace_back(text->substr(start, end - start));
-    if (token.ends_with('\r')) token.pop_back();  // as Python writes it on Windows
-    start = end + 1;
+  std::vector<std::string> tokens = tokens_in(io::without_byte_order_mark(*text));
+  if (const Json& size = member(fields.left, "vocabulary_size");
+      size.is_number() && size != tokens.size()) {
+    fail(ErrorCode::data_loss,
+         "its vocabulary.txt has {} lines; expected {}. The file is damaged, or a token holds a "
+         "line break, which Keras stores only if the layer is made with `vocabulary=`",
+         tokens.size(), shown(size));
   }
   if (member(fields.left, "output_mode") == "tf_idf") {
     fields.left["idf_weights"] = nested_lists(

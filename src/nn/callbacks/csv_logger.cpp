@@ -5,6 +5,7 @@
 
 #include "io/atomic_file.h"
 #include "io/file_call.h"
+#include "io/text_lines.h"
 #include "nn/training/fitting.h"
 
 namespace tenrill::nn {
@@ -76,8 +77,8 @@ class CsvLog {
   // What must come before a new row in a file that is there, perhaps saved by a spreadsheet.
   [[nodiscard]] std::string continuation() const {
     const std::string old = io::read_start(path_, static_cast<std::size_t>(length));
-    std::string_view first = std::string_view(old).substr(0, old.find_first_of("\r\n"));
-    if (first.starts_with("\xEF\xBB\xBF")) first.remove_prefix(3);
+    const std::string_view first =
+        io::without_byte_order_mark(std::string_view(old).substr(0, old.find_first_of("\r\n")));
     if (first != header())
       fail("its columns are \"{}\"; expected \"{}\"", first.substr(0, 1000), header());
     return old.ends_with('\n') ? "" : "\n";
