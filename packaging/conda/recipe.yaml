@@ -39,9 +39,11 @@ tests:
   - files:
       source:
         - examples/demo/model/
+        - tests/stored/0.1/model.keras
     script:
       - tenrill --version
       - tenrill bench examples/demo/model --seconds 0.1
+      - tenrill bench tests/stored/0.1/model.keras --seconds 0.1
 
 about:
   summary: TensorFlow for C++20, over the libtensorflow C API

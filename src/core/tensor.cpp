@@ -162,8 +162,8 @@ void Tensor::require_dtype(DType expected, const char* call) const {
 
 void detail::throw_bad_index(const Shape& shape, std::initializer_list<std::int64_t> index) {
   if (index.size() != shape.rank()) {
-    fail("index ({}) has {} positions; shape {} needs {}", fmt::join(index, ", "), index.size(),
-         to_string(shape), shape.rank());
+    fail("index ({}) has {} positions; shape {} needs {}",
+         fmt::join(index.begin(), index.end(), ", "), index.size(), to_string(shape), shape.rank());
   }
   const auto [position, size] = std::ranges::mismatch(
       index, shape, [](std::int64_t at, std::int64_t limit) { return at >= 0 && at < limit; });

@@ -95,17 +95,17 @@ std::string read_graph_def(std::string_view bytes) {
 }
 
 const proto::MetaGraphDef& choose_graph(const proto::SavedModel& saved_model,
-                                        std::vector<std::string> tags) {
+                                        const std::vector<std::string>& tags) {
   if (tags.empty() && saved_model.meta_graphs.size() == 1) return saved_model.meta_graphs[0];
-  if (tags.empty()) tags = {"serve"};
-  const std::set wanted(tags.begin(), tags.end());
+  std::set wanted(tags.begin(), tags.end());
+  if (wanted.empty()) wanted.insert("serve");
   std::vector<std::string> offered;
   for (const proto::MetaGraphDef& graph : saved_model.meta_graphs) {
     const std::vector<std::string>& own = graph.meta_info_def.tags;
     if (std::set(own.begin(), own.end()) == wanted) return graph;
     offered.push_back(fmt::format("{{{}}}", quoted_list(own)));
   }
-  fail(ErrorCode::not_found, "no graph has the tags {{{}}}. It has: {}.", quoted_list(tags),
+  fail(ErrorCode::not_found, "no graph has the tags {{{}}}. It has: {}.", quoted_list(wanted),
        fmt::join(offered, ", "));
 }
 

@@ -26,7 +26,7 @@ std::string read_graph_def(std::string_view bytes);
 
 /// The graph with these tags; with none, the only one or else that for serving.
 const proto::MetaGraphDef& choose_graph(const proto::SavedModel& saved_model,
-                                        std::vector<std::string> tags);
+                                        const std::vector<std::string>& tags);
 
 /// Reads a MetaGraphDef, binary or text.
 proto::MetaGraphDef read_meta_graph(const std::filesystem::path& path);

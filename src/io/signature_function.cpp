@@ -20,11 +20,13 @@
 namespace tenrill::io {
 namespace {
 
-const proto::SignatureDef& choose_signature(const proto::MetaGraphDef& graph, std::string name) {
+const proto::SignatureDef& choose_signature(const proto::MetaGraphDef& graph,
+                                            const std::string& wanted) {
   std::vector<std::string> names;
   for (const auto& [each, declared] : graph.signature_def) {
     if (!each.starts_with("__saved_model_")) names.push_back(each);
   }
+  std::string name = wanted;
   if (name.empty()) name = names.size() == 1 ? names[0] : "serving_default";
   if (std::ranges::count(names, name) == 0)
     fail(ErrorCode::not_found, "no signature \"{}\". It has: {}.", name, quoted_list(names));

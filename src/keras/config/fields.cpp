@@ -187,7 +187,8 @@ void Fields::finish() {
 template <class T>
 std::optional<Json> json_of(const T& value, std::string_view key, Writing& writing) {
   if constexpr (Optional<T>) {
-    return value ? json_of(*value, key, writing) : Json();
+    if (!value) return Json();
+    return json_of(*value, key, writing);
   } else if constexpr (std::same_as<T, Shape>) {
     return key == "target_shape" ? Json(Ints(value.begin(), value.end())) : sizes_json(value);
   } else if constexpr (std::same_as<T, Axes>) {

@@ -225,8 +225,8 @@ bool is_operation(const Json& entry) {
 
 std::pair<nn::Layer, Json> operation_from(const Json& entry, const Json& call) {
   const bool is_old = is_of_keras_2(entry);
-  const OperationClass& operation = find_operation(
-      is_old ? text_at(member(entry, "config"), "function") : class_of(entry), is_old);
+  const std::string kind = is_old ? text_at(member(entry, "config"), "function") : class_of(entry);
+  const OperationClass& operation = find_operation(kind, is_old);
   Json values = named_values(operation, entry, call);
   Json tensors = Json::array();
   number_inputs(values, tensors);
