@@ -34,6 +34,10 @@ requirements:
     - libtensorflow >=2.15 # so that the others are versions that it can be installed with
   run:
     - libtensorflow >=2.15
+  # It is opened at run time, as are hdf5, libzip and zlib, so the build's version is not required.
+  ignore_run_exports:
+    from_package:
+      - libtensorflow
 
 tests:
   - files:
