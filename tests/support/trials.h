@@ -23,7 +23,7 @@ void expect_no_crash(const std::vector<Trial>& trials);
 /// What to put in the place of an input.
 struct WrongInput {
   std::string title;
-  std::function<tr::Tensor(const tr::Tensor&)> of;
+  std::function<tenrill::Tensor(const tenrill::Tensor&)> of;
   bool changes_one_size = false;
 };
 
