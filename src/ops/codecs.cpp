@@ -1,6 +1,7 @@
 #include <tenrill/ops/audio.h>
 #include <tenrill/ops/image.h>
 
+#include "ops/bmp.h"
 #include "ops/common.h"
 
 // Images and sounds to and from the bytes of their files.
@@ -23,13 +24,19 @@ Tensor decode(const char* name, std::string_view op, const Tensor& contents,
       fail("got the dtype {}; expected uint8, uint16 or a floating-point one", to_string(dtype));
     }
     Attributes attributes = {{"channels", options.channels}};
+    DType decoded = DType::uint8;
     if (op == "DecodePng") {
-      attributes.emplace("dtype", dtype == DType::uint8 ? dtype : DType::uint16);
+      decoded = dtype == DType::uint8 ? dtype : DType::uint16;
+      attributes.emplace("dtype", decoded);
     } else if (op == "DecodeImage") {
-      attributes.emplace("dtype", is_floating(dtype) ? DType::float32 : dtype);
+      decoded = is_floating(dtype) ? DType::float32 : dtype;
+      attributes.emplace("dtype", decoded);
       attributes.emplace("expand_animations", false);
     }
-    return image::convert_image_dtype(run(op, {contents}, attributes), dtype);
+    const Tensor pixels = op == "DecodeImage" || op == "DecodeBmp"
+                              ? run_bmp_decoder(op, contents, attributes, decoded)
+                              : run(op, {contents}, attributes);
+    return image::convert_image_dtype(pixels, dtype);
   });
 }
 

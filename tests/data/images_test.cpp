@@ -66,6 +66,18 @@ TEST_F(ImageFolders, NameTheFileThatIsNoImage) {
                "image file format");
 }
 
+TEST_F(ImageFolders, RefuseABmpFileWithAPalette) {
+  // One pixel of 8 bits, which stands for red.
+  const std::array<std::int32_t, 15> words{62, 0, 58, 40, 1, 1, 0x80001,
+                                           0,  4, 0,  0,  1, 0, 0xFF0000};
+  support::write_file(
+      folder / "red.bmp",
+      "BM" + std::string(reinterpret_cast<const char*>(words.data()), sizeof words));
+  EXPECT_ERROR(
+      elements<float>(data::from_image_folder(folder.path(), {.label_mode = "none"}).images),
+      "red.bmp", "palette");
+}
+
 TEST_F(ImageFolders, RefuseWrongOptions) {
   EXPECT_ERROR(small_images({.channels = 2}), "2 channels");
   EXPECT_ERROR(small_images({.label_mode = "sparse"}), "\"sparse\"; expected \"int\"");

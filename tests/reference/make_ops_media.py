@@ -184,13 +184,53 @@ def odd_images():
         refuses(f"image::{name}", [sample((2, 2, 5), np.uint8)], "channels")
 
 
+def bmp(x, *, top_down=False, compression=0, info_size=40, table=()):
+    """A BMP file whose rows hold the bytes of `x`. `table` is its palette, or its masks."""
+    height, width, channels = x.shape
+    rows = np.pad(x.reshape(height, -1), [(0, 0), (0, -width * channels % 4)])
+    info = [info_size, width, -height if top_down else height, 1 + (8 * channels << 16)]
+    info += [compression, rows.size] + [0] * (info_size // 4 - 6) + list(table)
+    offset = 14 + 4 * len(info)
+    header = np.array([offset + rows.size, 0, offset, *info], np.int64).astype("<u4")
+    return b"BM" + header.tobytes() + (rows if top_down else rows[::-1]).tobytes()
+
+
+def bmp_kinds():
+    grey, colour, clear = (sample((3, 5, n), np.uint8, 0, 255) for n in [1, 3, 4])
+    shades = np.arange(256) * 0x010101
+    for x, options in [
+        (colour, {}),
+        (np.tile(colour, (100, 1, 1)), {}),
+        (clear, {"compression": 3, "table": [0xFF0000, 0xFF00, 0xFF]}),
+        (grey, {}),
+        (grey, {"table": shades}),
+        (grey, {"table": shades + 0xFF000000, "info_size": 124}),
+        (grey % 16, {"table": shades[:16]}),
+    ]:
+        for dtype in [np.uint8, np.uint16, np.float32]:
+            # Python crashes on most top-down files, so the other order gives the answer for both.
+            y = tf.io.decode_image(bmp(x, **options), dtype=dtype)
+            for top_down in [False, True]:
+                case("image::decode_image", [bmp(x, top_down=top_down, **options)], y, dtype=dtype)
+    for options, x, cause in [
+        ({"table": shades[::-1]}, grey, "palette"),
+        ({"table": [*shades[:255], 0xFF0000], "info_size": 108}, grey, "palette"),
+        ({"table": shades, "compression": 1}, grey, "compressed"),
+        ({"table": [0xFF000000, 0xFF0000, 0xFF00], "compression": 3}, clear, "order of channels"),
+    ]:
+        for name in ["image::decode_image", "image::decode_bmp"]:
+            refuses(name, [bmp(x, **options)], cause, dtype=np.float32)
+    for size in [0, 1, 2, 24, 26]:
+        start = bmp(colour, top_down=True)[:size]
+        refuses("image::decode_image", [start], "decode_image", dtype=np.float32)
+
+
 def codecs():
     x = sample((4, 4, 3), np.uint8, 0, 255)
-    header = [54 + x.size, 0, 54, 40, 4, 4, 1 + (24 << 16), 0, x.size, 0, 0, 0, 0]
     files = {
         "png": tf.io.encode_png(x).numpy(),
         "jpeg": tf.io.encode_jpeg(x).numpy(),
-        "bmp": b"BM" + np.array(header, "<u4").tobytes() + x.tobytes(),
+        "bmp": bmp(x),
     }
     for kind, data in files.items():
         for name in [f"decode_{kind}", "decode_image"]:
@@ -345,6 +385,7 @@ odd_strings()
 short_floats(np.float16)
 short_floats(bfloat16)
 codecs()
+bmp_kinds()
 stream = tf.random.Generator.from_seed([5], alg="philox")
 case("random::set_seed", [], stream.uniform_full_int([2], tf.int64))
 case("random::next_seed", [], stream.uniform_full_int([2], tf.int64))

@@ -48,7 +48,7 @@ TENRILL_API Tensor decode_image(const Tensor& contents, const DecodeOptions& opt
 TENRILL_API Tensor decode_png(const Tensor& contents, const DecodeOptions& options = {});
 /// The pixels of a JPEG file.
 TENRILL_API Tensor decode_jpeg(const Tensor& contents, const DecodeOptions& options = {});
-/// The pixels of a BMP file.
+/// The pixels of a BMP file. One that is compressed, or has a palette of colours, is refused.
 TENRILL_API Tensor decode_bmp(const Tensor& contents, const DecodeOptions& options = {});
 /// Every frame of a GIF file, as uint8[frames, height, width, 3].
 TENRILL_API Tensor decode_gif(const Tensor& contents);
