@@ -33,14 +33,17 @@ def run(folder, **options):
     return subprocess.run([PROGRAM, folder], capture_output=True, text=True, check=False, **options)
 
 
-def kill_in_training(folder, epochs=1):
-    """Whether SIGKILL met the run, a random while after it began so many epochs."""
+def kill_in_training(folder, epochs=2, within=0.03):
+    """Whether SIGKILL met the run, a random while after it began so many epochs.
+
+    On a quick machine, all the epochs take 0.2 s.
+    """
     with subprocess.Popen([PROGRAM, folder], stdout=subprocess.PIPE, text=True) as process:
         for line in process.stdout:
             epochs -= line.startswith("Epoch")
             if epochs == 0:
                 break
-        time.sleep(random.uniform(0, 0.15))
+        time.sleep(random.uniform(0, within))
         process.kill()
     return process.returncode == -signal.SIGKILL
 
@@ -64,14 +67,16 @@ class LongRun(unittest.TestCase):
         )
 
     def test_survives_kills(self):
-        self.assertTrue(kill_in_training(self.folder, epochs=2))
+        self.assertTrue(kill_in_training(self.folder))
         for _ in range(5):
-            kill_in_training(self.folder)
+            kill_in_training(self.folder, epochs=1, within=0.15)
         self.assert_ends_as_if_left_alone()
 
     def test_survives_a_full_disk(self):
-        self.assertTrue(kill_in_training(self.folder, epochs=2))
-        before = stored(self.folder / "backup")
+        self.assertTrue(kill_in_training(self.folder))
+        # The state file may lag behind the newest checkpoint, until the next run repairs it.
+        backups = (self.folder / "backup").glob("ckpt-*")
+        before = stored(max(backups, key=lambda path: int(path.name.removeprefix("ckpt-"))))
         full = run(
             self.folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000,) * 2)
         )
